@@ -8,12 +8,11 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> 
         .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
-/// One axis of a [`Chart`](super::Chart). Its range covers the marks unless [`Axis::range`] fixes it.
+/// One axis of a [`Chart`](super::Chart). Its range covers the marks.
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub(super) label: String,
     kind: Kind,
-    fixed: Option<[f64; 2]>,
     included: Vec<f64>,
 }
 
@@ -31,7 +30,6 @@ impl Axis {
         Self {
             label: label.into(),
             kind,
-            fixed: None,
             included: Vec::new(),
         }
     }
@@ -67,12 +65,6 @@ impl Axis {
         Self::new("", Kind::Hidden)
     }
 
-    /// Shows exactly `low..=high` and cuts off what lies outside.
-    pub fn range(mut self, low: f64, high: f64) -> Self {
-        self.fixed = Some([low, high]);
-        self
-    }
-
     /// Widens the range, if need be, to hold `value`.
     pub fn including(mut self, value: f64) -> Self {
         self.included.push(value);
@@ -86,10 +78,6 @@ impl Axis {
         let domain = if let Kind::Categories(names) = &self.kind {
             let end = names.len().max(1) as f64 - 0.5;
             if vertical { [end, -0.5] } else { [-0.5, end] }
-        } else if let Some([low, high]) = self.fixed.and_then(|ends| extent(ends.map(warp)))
-            && low < high
-        {
-            [low, high]
         } else {
             let all = values.chain(self.included.iter().copied()).map(warp);
             self.padded(extent(all).unwrap_or([0.0, 1.0]))

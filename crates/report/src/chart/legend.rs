@@ -1,9 +1,9 @@
 //! The legend, laid out in rows below a plot.
 
-use super::Color;
 use super::axis::even_ticks;
 use super::canvas::{Anchor, Area, Canvas, fitted, text_width};
 use super::color::Shade;
+use super::{Color, Styled};
 
 const ROW: f64 = 18.0;
 const SWATCH: f64 = 18.0;
@@ -18,20 +18,31 @@ pub(super) enum Swatch {
     Fill { opacity: f64 },
 }
 
-pub(super) struct Entry<'a> {
-    pub label: &'a str,
-    pub color: Color,
-    pub swatch: Swatch,
+struct Entry<'a> {
+    label: &'a str,
+    color: Color,
+    swatch: Swatch,
 }
 
-/// Draws the legend along the bottom of `area`, and returns what is left for the plot.
-pub(super) fn draw(
+/// Draws the legend of `series` along the bottom of `area`, and returns what is left for the plot.
+pub(super) fn draw<S>(
     canvas: &mut Canvas,
     area: Area,
-    entries: &[Entry],
-    shade: Option<&Shade>,
+    series: &[(&Styled<S>, Color)],
+    swatch: impl Fn(&Styled<S>) -> Swatch,
 ) -> Area {
-    let rows = wrap(entries, area.width());
+    let entries: Vec<Entry> = series
+        .iter()
+        .filter_map(|&(one, color)| {
+            Some(Entry {
+                label: one.label.as_deref()?,
+                color,
+                swatch: swatch(one),
+            })
+        })
+        .collect();
+    let shade = series.iter().find_map(|(one, _)| one.shade.as_ref());
+    let rows = wrap(&entries, area.width());
     let height = rows.len() as f64 * ROW + shade.map_or(0.0, |_| RAMP_HEIGHT);
     let top = area.bottom - height;
     for (index, row) in rows.iter().enumerate() {

@@ -7,9 +7,9 @@ use super::{Color, Styled};
 /// One series of a [`Chart`](super::Chart). It appears in the legend if it has a [label](Mark::label).
 pub type Mark = Styled<Shape>;
 
-/// A horizontal or vertical direction; as a number, the index of that coordinate.
+/// A horizontal or vertical direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Along {
+pub(super) enum Along {
     X,
     Y,
 }
@@ -21,14 +21,14 @@ pub enum Shape {
     Scatter(Vec<[f64; 2]>),
     /// x, low y, high y.
     Band(Vec<[f64; 3]>),
-    /// The position across the direction, then both ends along it.
-    Whiskers(Along, Vec<[f64; 3]>),
+    /// y, low x, high x.
+    Whiskers(Vec<[f64; 3]>),
     /// Left, right, height.
     Bars(Vec<[f64; 3]>),
-    /// The part of one axis between two values.
-    Span(Along, [f64; 2]),
-    /// One value of one axis.
-    Rule(Along, f64),
+    /// The strip between two values of x.
+    Span([f64; 2]),
+    /// One value of y.
+    Rule(f64),
     /// Both whisker ends and the three quartiles, in rising order.
     Box {
         x: f64,
@@ -57,14 +57,9 @@ impl Mark {
         Self::plain(Shape::Band(slices.into_iter().collect()))
     }
 
-    /// A vertical error bar at each `[x, low, high]`.
-    pub fn y_errors(bars: impl IntoIterator<Item = [f64; 3]>) -> Self {
-        Self::plain(Shape::Whiskers(Along::Y, bars.into_iter().collect()))
-    }
-
     /// A horizontal error bar at each `[y, low, high]`.
     pub fn x_errors(bars: impl IntoIterator<Item = [f64; 3]>) -> Self {
-        Self::plain(Shape::Whiskers(Along::X, bars.into_iter().collect()))
+        Self::plain(Shape::Whiskers(bars.into_iter().collect()))
     }
 
     /// A bar of the given width at each `[x, height]`.
@@ -132,25 +127,12 @@ impl Mark {
 
     /// Shades the plot between two values of x.
     pub fn x_span(from: f64, to: f64) -> Self {
-        Self::plain(Shape::Span(Along::X, [from, to]))
-    }
-
-    /// Shades the plot between two values of y.
-    pub fn y_span(from: f64, to: f64) -> Self {
-        Self::plain(Shape::Span(Along::Y, [from, to]))
-    }
-
-    /// A dashed vertical line at `x`.
-    pub fn x_rule(x: f64) -> Self {
-        Self::plain(Shape::Rule(Along::X, x))
-            .dashed()
-            .color(Color::INK)
-            .size(1.2)
+        Self::plain(Shape::Span([from, to]))
     }
 
     /// A dashed horizontal line at `y`.
     pub fn y_rule(y: f64) -> Self {
-        Self::plain(Shape::Rule(Along::Y, y))
+        Self::plain(Shape::Rule(y))
             .dashed()
             .color(Color::INK)
             .size(1.2)
@@ -203,13 +185,13 @@ impl Shape {
         match self {
             Self::Line(points) | Self::Scatter(points) => points.clone(),
             Self::Band(slices) => ends(Along::Y, slices),
-            Self::Whiskers(along, bars) => ends(*along, bars),
+            Self::Whiskers(bars) => ends(Along::X, bars),
             Self::Bars(bars) => bars
                 .iter()
                 .flat_map(|&[left, right, top]| [[left, 0.0], [right, top]])
                 .collect(),
-            Self::Span(along, span) => span.map(|end| along.point(end, f64::NAN)).into(),
-            Self::Rule(along, value) => vec![along.point(*value, f64::NAN)],
+            Self::Span(span) => span.map(|x| [x, f64::NAN]).into(),
+            Self::Rule(y) => vec![[f64::NAN, *y]],
             Self::Box {
                 x,
                 levels,

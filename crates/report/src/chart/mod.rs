@@ -22,10 +22,12 @@
 //! ```
 
 mod axis;
+mod camera;
 mod canvas;
 mod color;
 mod curve;
 mod figure;
+mod frame;
 mod legend;
 mod mark;
 mod plane;

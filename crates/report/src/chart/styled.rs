@@ -28,6 +28,13 @@ impl<S> Styled<S> {
         }
     }
 
+    /// The colour of dot `index` in a series whose own colour is `color`.
+    pub(super) fn dot_color(&self, index: usize, color: Color) -> Color {
+        self.shade
+            .as_ref()
+            .map_or(color, |shade| shade.color(index))
+    }
+
     /// Names the series in the legend.
     pub fn label(mut self, label: impl Into<String>) -> Self {
         self.label = Some(label.into());
@@ -55,4 +62,13 @@ impl<S> Styled<S> {
         self.size = Some(pixels);
         self
     }
+}
+
+/// Each series with its colour: its own, or the next of [`Color::series`].
+pub(super) fn colored<S>(series: &[Styled<S>]) -> Vec<(&Styled<S>, Color)> {
+    let mut palette = (0..).map(Color::series);
+    series
+        .iter()
+        .filter_map(|one| Some((one, one.color.or_else(|| palette.next())?)))
+        .collect()
 }
