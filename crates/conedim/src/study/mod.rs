@@ -6,12 +6,14 @@ mod groups;
 mod options;
 mod outcome;
 mod raw;
+mod source;
 mod task;
 
 pub use groups::{Grouping, run_groups};
-pub use options::{LeftOut, Options, Source};
+pub use options::Options;
 pub use outcome::{Column, ColumnKind, Dimensions, Finding, Flags, Group, Input, Outcome};
 pub use raw::{Pairs, neighbor_graph, pairs};
+pub use source::{LeftOut, Source};
 pub use task::Task;
 
 use self::task::{Job, PerRow};
@@ -40,9 +42,7 @@ impl<'a> Study<'a> {
         let needs_embedding = options.embed.is_none() && is_lone_series(&points)?;
         let (analysis, series) = match options.embed {
             Some(dimension) => {
-                let series = TimeSeries::new(points)?
-                    .delay(options.delay)
-                    .theiler(options.theiler);
+                let series = options.series(points)?;
                 input.embedding = Some(series.embedding(dimension));
                 (series.embed(dimension, &options.settings())?, Some(series))
             }

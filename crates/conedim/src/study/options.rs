@@ -1,11 +1,10 @@
-//! What a front end says about the data and how to treat it.
+//! How a front end asks for the data to be treated.
 
 use serde::{Deserialize, Serialize};
 
 use crate::auto::Scaling;
-use crate::{
-    ColumnScales, Duplicates, Engine, Error, Metric, Monitor, Note, Points, Result, Settings,
-};
+use crate::series::TimeSeries;
+use crate::{ColumnScales, Duplicates, Engine, Error, Metric, Monitor, Points, Result, Settings};
 
 /// How a [`Study`](crate::Study) treats its data. Each field is the command's option of that name.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -69,7 +68,7 @@ impl Options {
     }
 
     /// The part that an [`Analysis`](crate::Analysis) takes.
-    pub(super) fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         Settings {
             metric: self.metric,
             duplicates: self.duplicates,
@@ -82,6 +81,13 @@ impl Options {
         }
     }
 
+    /// `points` as a time series, with the lags that were asked for.
+    pub(super) fn series<'a>(&self, points: Points<'a>) -> Result<TimeSeries<'a>> {
+        Ok(TimeSeries::new(points)?
+            .delay(self.delay)
+            .theiler(self.theiler))
+    }
+
     /// `points`, standardised if that was asked for.
     pub(super) fn scaled<'a>(&self, points: Points<'a>) -> Result<Points<'a>> {
         if self.scale != Scaling::Standard {
@@ -90,86 +96,5 @@ impl Options {
         // Scaling would spread one bad value over its column, and the error would name the wrong row.
         crate::Space::new(points.view(), Metric::Euclidean)?;
         Ok(ColumnScales::of(&points).apply(&points).into())
-    }
-}
-
-/// What the reader knows about the data. It describes the input and changes no result.
-#[derive(Debug, Clone, Default)]
-pub struct Source {
-    /// The names of the columns that were used.
-    pub names: Option<Vec<String>>,
-    /// The columns that were not.
-    pub left_out: Vec<LeftOut>,
-    /// The rows of the input that were dropped, in ascending order. Values per row skip over them.
-    pub dropped_rows: Vec<usize>,
-    /// Anything else that the user should know about how the input was read.
-    pub notes: Vec<String>,
-}
-
-impl Source {
-    /// What reading did to the data.
-    pub fn to_notes(&self) -> Vec<Note> {
-        const NAMED: usize = 12;
-        let mut notes = Vec::new();
-        if !self.left_out.is_empty() {
-            let named = self
-                .left_out
-                .iter()
-                .take(NAMED)
-                .map(|out| format!("{} ({})", out.column, out.reason));
-            let more = (self.left_out.len() > NAMED)
-                .then(|| format!("and {} more", self.left_out.len() - NAMED));
-            let list = named.chain(more).collect::<Vec<_>>().join(", ");
-            notes.push(Note::new("left-out", format!("Columns left out: {list}.")));
-        }
-        if !self.dropped_rows.is_empty() {
-            notes.push(Note::new(
-                "dropped-rows",
-                format!("Incomplete rows dropped: {}.", self.dropped_rows.len()),
-            ));
-        }
-        notes.extend(self.notes.iter().map(|note| Note::new("reading", note)));
-        notes
-    }
-
-    /// The input row that became row `row` of the data.
-    pub(super) fn input_row(&self, row: usize) -> usize {
-        // The i-th dropped row has `dropped - i` kept rows before it, a number that never falls.
-        let (mut low, mut high) = (0, self.dropped_rows.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.dropped_rows[middle] - middle <= row {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        row + low
-    }
-}
-
-/// A column that is not part of the points.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct LeftOut {
-    /// Its name.
-    pub column: String,
-    /// Why, in a few words.
-    pub reason: String,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rows_skip_over_dropped_ones() {
-        let source = Source {
-            dropped_rows: vec![0, 3, 4, 7],
-            ..Source::default()
-        };
-        assert_eq!(
-            [0, 1, 2, 3, 4].map(|row| source.input_row(row)),
-            [1, 2, 5, 6, 8]
-        );
     }
 }

@@ -68,7 +68,7 @@ pub enum Finding {
     Groups {
         /// The column that holds the groups' labels.
         group_by: String,
-        /// The groups, in the order of their labels.
+        /// The groups, in the order of [`Grouping::labels`](super::Grouping::labels).
         groups: Vec<Group>,
     },
 }

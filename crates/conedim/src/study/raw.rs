@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::Options;
 use crate::neighbors::{Graph, Index, Search, Window};
-use crate::series::TimeSeries;
 use crate::{Centres, Duplicates, Points, Result, Settings, Space};
 
 /// The correlation integral at chosen radii.
@@ -67,9 +66,7 @@ fn prepare<'a>(
     let points = options.scaled(points)?;
     let (space, width) = match options.embed {
         Some(dimension) => {
-            let series = TimeSeries::new(points)?
-                .delay(options.delay)
-                .theiler(options.theiler);
+            let series = options.series(points)?;
             let embedded = series.embed(
                 dimension,
                 &Settings {

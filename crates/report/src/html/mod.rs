@@ -1,6 +1,7 @@
 //! The report: one page with no scripts and nothing to fetch.
 
 mod guides;
+mod pictures;
 mod plots;
 mod projection;
 
@@ -135,11 +136,7 @@ impl Page {
         );
         self.names(
             "Left out",
-            input
-                .left_out
-                .iter()
-                .map(|out| format!("{} ({})", out.column, out.reason))
-                .collect(),
+            input.left_out.iter().map(ToString::to_string).collect(),
         );
         self.0.push_str("</dl>\n");
     }
@@ -245,7 +242,7 @@ impl Page {
             } else {
                 String::new()
             };
-            for (title, view) in plots::views(projection, outcome.per_row.first()) {
+            for (title, view) in pictures::views(projection, outcome.per_row.first()) {
                 self.figure(&title, &share, view, 400);
             }
         }

@@ -1,20 +1,8 @@
-//! The charts of the page.
-
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+//! The page's charts of numbers: estimates side by side, and histograms.
 
 use conedim::{Column, ColumnKind, Verdict};
 
-use super::Projection;
-use crate::chart::{Axis, Chart, Cloud, Color, Mark, Panel, Scene, dot_diameter};
-
-/// Pieces past this many share one grey.
-const COLORED_PIECES: usize = 9;
-/// Local dimensions that round to more values than this are shown on a colour bar.
-const COLORED_DIMENSIONS: usize = 6;
-const UNFLAGGED: Color = Color(0x7f, 0xa3, 0xc0);
-/// The dots of a class that holds few of the points are at least this many pixels across.
-const RARE_DIAMETER: f64 = 4.0;
+use crate::chart::{Axis, Chart, Color, Mark};
 
 /// One row of a [`comparison`].
 pub(super) struct Answer<'a> {
@@ -88,7 +76,7 @@ pub(super) fn histogram(column: &Column) -> Chart {
 }
 
 /// A few huge local dimensions would squeeze all the others into one bar and one colour.
-fn without_extremes(mut values: Vec<f64>, kind: ColumnKind) -> Vec<f64> {
+pub(super) fn without_extremes(mut values: Vec<f64>, kind: ColumnKind) -> Vec<f64> {
     if kind == ColumnKind::Dimension && !values.is_empty() {
         let high = *values
             .clone()
@@ -99,125 +87,4 @@ fn without_extremes(mut values: Vec<f64>, kind: ColumnKind) -> Vec<f64> {
             .for_each(|value| *value = value.min((1.5 * high).ceil()));
     }
     values
-}
-
-/// Points that are drawn alike: positions in a [`Projection`], and how to colour them.
-struct Layer {
-    members: Vec<usize>,
-    paint: Paint,
-}
-
-enum Paint {
-    Solid {
-        label: String,
-        color: Color,
-    },
-    /// By local dimension.
-    Shaded(Vec<f64>),
-}
-
-fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
-    let all = || (0..projection.rows.len()).collect();
-    let solid = |label: &str, color, members| Layer {
-        members,
-        paint: Paint::Solid {
-            label: label.to_owned(),
-            color,
-        },
-    };
-    let Some(column) = column else {
-        return vec![solid("points", Color::BLUE, all())];
-    };
-    let values = without_extremes(
-        projection
-            .rows
-            .iter()
-            .map(|&row| column.values[row])
-            .collect(),
-        column.kind,
-    );
-    let mut classes = BTreeMap::<i64, Vec<usize>>::new();
-    for (at, value) in values.iter().enumerate() {
-        classes.entry(value.round() as i64).or_default().push(at);
-    }
-    let mut classes = Vec::from_iter(classes);
-    let named = |noun: &str, classes: Vec<(i64, Vec<usize>)>| -> Vec<Layer> {
-        let layer = |(rank, (class, members))| {
-            solid(&format!("{noun} {class}"), Color::series(rank), members)
-        };
-        classes.into_iter().enumerate().map(layer).collect()
-    };
-    match column.kind {
-        ColumnKind::Flag => {
-            let layer = |(flag, members)| match flag {
-                0 => solid("other points", UNFLAGGED, members),
-                _ => solid(&column.name, Color::RED, members),
-            };
-            classes.into_iter().map(layer).collect()
-        }
-        ColumnKind::Piece => {
-            let rest = classes.split_off(classes.len().min(COLORED_PIECES));
-            let rest: Vec<usize> = rest.into_iter().flat_map(|(_, members)| members).collect();
-            let rest = (!rest.is_empty()).then(|| solid("smaller pieces", Color::GREY, rest));
-            named("piece", classes).into_iter().chain(rest).collect()
-        }
-        ColumnKind::Dimension if classes.len() <= COLORED_DIMENSIONS => {
-            // The rarer dimensions are drawn last, so that they show.
-            classes.sort_by_key(|(_, members)| Reverse(members.len()));
-            let are_whole = values.iter().all(|value| value.fract() == 0.0);
-            named(if are_whole { "dimension" } else { "about" }, classes)
-        }
-        ColumnKind::Dimension | ColumnKind::Score => {
-            vec![Layer {
-                members: all(),
-                paint: Paint::Shaded(values),
-            }]
-        }
-    }
-}
-
-/// The points in space if they have three axes, then seen along the last axis, each with a title.
-pub(super) fn views(projection: &Projection, column: Option<&Column>) -> Vec<(String, Panel)> {
-    let name = |axis: usize| projection.axes.get(axis);
-    let axis = |axis: usize| name(axis).map_or(Axis::hidden(), Axis::linear);
-    let mut chart = Chart::new("", axis(0), axis(1)).equal_aspect();
-    let mut scene = Scene::new(
-        "",
-        [0, 1, 2].map(|axis| name(axis).cloned().unwrap_or_default()),
-    );
-    let count = projection.positions.len();
-    for Layer { members, paint } in layers(projection, column) {
-        let positions = || members.iter().map(|&at| projection.positions[at]);
-        let size = dot_diameter(count).max(if members.len() * 20 < count {
-            RARE_DIAMETER
-        } else {
-            0.0
-        });
-        let mark = Mark::scatter(positions().map(|[x, y, _]| [x, y])).size(size);
-        let cloud = Cloud::new(positions()).size(size);
-        let (mark, cloud) = match paint {
-            Paint::Solid { label, color } => (
-                mark.label(&label).color(color),
-                cloud.label(label).color(color),
-            ),
-            Paint::Shaded(values) => (
-                mark.shade("dimension", values.clone()),
-                cloud.shade("dimension", values),
-            ),
-        };
-        (chart, scene) = (chart.mark(mark), scene.cloud(cloud));
-    }
-    let title = if projection.exact {
-        "The points"
-    } else {
-        "The points on their principal axes"
-    }
-    .to_owned();
-    match name(2) {
-        Some(last) => vec![
-            (title, scene.into()),
-            (format!("Seen along {last}"), chart.into()),
-        ],
-        None => vec![(title, chart.into())],
-    }
 }
