@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::error::{Result, bail, error};
+use crate::error::{Result, bail};
 use crate::matrix::each_type;
-use crate::{Matrix, ReadOptions, table};
+use crate::{Matrix, ReadOptions, incomplete, table};
 
 /// The points of a file, and an account of everything in it that is not among them.
 #[derive(Debug, Clone, PartialEq)]
@@ -103,6 +103,13 @@ impl GroupsBuilder {
         });
         self.groups.of_row.push(index);
     }
+
+    /// Keeps the first `rows` rows, and the labels that appear in them.
+    pub fn truncate(&mut self, rows: usize) {
+        let Groups { labels, of_row } = &mut self.groups;
+        of_row.truncate(rows);
+        labels.truncate(of_row.iter().max().map_or(0, |last| last + 1));
+    }
 }
 
 impl Dataset {
@@ -134,15 +141,8 @@ impl Dataset {
             groups,
             ..Self::new(matrix)
         };
-        dataset.settle_incomplete_rows(options)?;
+        incomplete::settle(&mut dataset, options)?;
         Ok(dataset.with_table_rules(options))
-    }
-
-    /// For each row of `matrix`, its number among the file's data rows, from 0.
-    pub fn original_rows(&self) -> Vec<usize> {
-        let all = 0..self.matrix.rows() + self.dropped_rows.len();
-        all.filter(|row| self.dropped_rows.binary_search(row).is_err())
-            .collect()
     }
 
     pub(crate) fn new(matrix: Matrix) -> Self {
@@ -219,76 +219,4 @@ impl Dataset {
             });
         }
     }
-
-    /// Drops the rows that hold a NaN or an infinity, or names the first such cell. A named
-    /// column with no value at all is left out instead.
-    pub(crate) fn settle_incomplete_rows(&mut self, options: &ReadOptions) -> Result<()> {
-        let mut rows = self.matrix.incomplete_rows();
-        if rows.len() == self.matrix.rows() && self.names.is_some() && options.columns.is_empty() {
-            let is_empty = |&column: &usize| {
-                rows.iter()
-                    .all(|&row| self.matrix.get(row, column).is_nan())
-            };
-            let empty: Vec<_> = (0..self.matrix.columns())
-                .filter(is_empty)
-                .map(|column| (column, Reason::Empty))
-                .collect();
-            if empty.len() < self.matrix.columns() {
-                self.leave_out(&empty);
-                rows = self.matrix.incomplete_rows();
-            }
-        }
-        let Some(&first) = rows.first() else {
-            return Ok(());
-        };
-        if rows.len() == self.matrix.rows() {
-            let cell = describe_incomplete(&self.matrix, self.names.as_deref(), first, 0);
-            bail!(
-                BadCell,
-                "{cell}, and no row is complete; choose the columns to use with --columns"
-            );
-        }
-        if !options.drop_incomplete {
-            let cell = describe_incomplete(&self.matrix, self.names.as_deref(), first, 0);
-            return Err(incomplete_error(&cell, rows.len()));
-        }
-        self.remove_rows(&rows);
-        self.dropped_rows = rows;
-        Ok(())
-    }
-}
-
-/// Names the first cell of `row` that is not finite. `matrix` starts at row `offset` of its file.
-pub(crate) fn describe_incomplete(
-    matrix: &Matrix,
-    names: Option<&[String]>,
-    row: usize,
-    offset: usize,
-) -> String {
-    let column = (0..matrix.columns())
-        .find(|&column| !matrix.get(row, column).is_finite())
-        .unwrap_or_default();
-    let what = if matrix.get(row, column).is_nan() {
-        "NaN or missing"
-    } else {
-        "infinite"
-    };
-    format!(
-        "row {}, column {} (counting from 0) is {what}",
-        offset + row,
-        table::label(names, column)
-    )
-}
-
-/// The error for `count` incomplete rows, of which `cell` describes the first.
-pub(crate) fn incomplete_error(cell: &str, count: usize) -> crate::Error {
-    let rows = if count == 1 {
-        "that row".to_owned()
-    } else {
-        format!("the {count} such rows")
-    };
-    error!(
-        BadCell,
-        "{cell}; correct it, drop {rows} with --drop-incomplete, or choose other columns with --columns"
-    )
 }

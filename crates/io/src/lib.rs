@@ -4,6 +4,8 @@ mod array;
 mod dataset;
 mod error;
 mod formats;
+mod incomplete;
+mod join;
 mod matrix;
 mod memory;
 mod options;

@@ -93,6 +93,22 @@ impl Matrix {
         }
     }
 
+    /// Moves the array into a type that can be made from all three kinds, such as `conedim::Points`.
+    pub fn convert<T>(self) -> T
+    where
+        T: From<Array2<u8>> + From<Array2<f32>> + From<Array2<f64>>,
+    {
+        each_type!(self, array => array.into())
+    }
+
+    /// As [`convert`](Self::convert), for a type that borrows the array.
+    pub fn convert_ref<'a, T>(&'a self) -> T
+    where
+        T: From<&'a Array2<u8>> + From<&'a Array2<f32>> + From<&'a Array2<f64>>,
+    {
+        each_type!(self, array => array.into())
+    }
+
     pub(crate) fn zeros(precision: Precision, rows: usize, columns: usize) -> Result<Self> {
         let len = memory::value_count(rows, columns)?;
         Ok(match precision {

@@ -18,6 +18,8 @@ pub struct ReadOptions {
     pub drop_incomplete: bool,
     /// Keep constant columns. They change angles about the origin, so the cosine metric needs them.
     pub keep_constant: bool,
+    /// The rows are a time series, so a column that rises in every row is its clock, whatever its name.
+    pub is_series: bool,
     /// Text: whether the first row holds the column names.
     pub header: Option<bool>,
     /// Text: what separates the cells.

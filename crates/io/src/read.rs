@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::error::{Result, bail, display, error};
+use crate::error::{Result, bail, error};
 use crate::formats::{idx, mat, npy, npz, safetensors};
+use crate::join::{Columns, check_same_columns, join};
 use crate::source::{Format, Source};
-use crate::{Dataset, Groups, Matrix, PointsIn, ReadOptions, array, table, text};
+use crate::{Dataset, PointsIn, ReadOptions, array, incomplete, table, text};
 
 /// Reads a file, a folder of images, or standard input if `path` is `-`.
 ///
@@ -25,7 +26,21 @@ pub fn read_all(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Dat
         }
         parts.push(part);
     }
-    Ok(join(parts)?.with_table_rules(options))
+    let mut dataset = join(parts)?;
+    if let (1, values @ 2..) = (dataset.matrix.rows(), dataset.matrix.columns()) {
+        let advice = "--points-in columns reads each value as a row";
+        if options.is_series {
+            let error = error!(
+                BadOption,
+                "a series needs many rows, but this is one row of {values} values; {advice}"
+            );
+            return Err(error.at(paths[0].as_ref()));
+        }
+        dataset
+            .notes
+            .push(format!("Read one row as a single point; {advice}."));
+    }
+    Ok(dataset.with_table_rules(options))
 }
 
 fn read_part(path: &Path, options: &ReadOptions) -> Result<Dataset> {
@@ -37,7 +52,7 @@ fn read_part(path: &Path, options: &ReadOptions) -> Result<Dataset> {
     if dataset.matrix.rows() == 0 {
         bail!(Malformed, "the file holds no rows of data");
     }
-    dataset.settle_incomplete_rows(options)?;
+    incomplete::settle(&mut dataset, options)?;
     Ok(dataset)
 }
 
@@ -95,6 +110,7 @@ pub(crate) fn read_table(
         columns: Vec::new(),
         group_by: None,
         keep_constant: true,
+        is_series: false,
         ..options.clone()
     };
     let mut table = read(&whole)?;
@@ -105,100 +121,4 @@ pub(crate) fn read_table(
     }
     table.names = None;
     table::select(table, options)
-}
-
-/// What files must share to be one data set.
-#[derive(Clone, Copy)]
-pub(crate) struct Columns<'a> {
-    pub count: usize,
-    pub names: Option<&'a [String]>,
-    pub image_shape: Option<&'a [usize]>,
-}
-
-impl<'a> Columns<'a> {
-    fn of(dataset: &'a Dataset) -> Self {
-        Self {
-            count: dataset.matrix.columns(),
-            names: dataset.names.as_deref(),
-            image_shape: dataset.image_shape.as_deref(),
-        }
-    }
-}
-
-pub(crate) fn check_same_columns(first: Columns, first_path: &Path, this: Columns) -> Result<()> {
-    let first_path = display(first_path);
-    if this.count != first.count {
-        bail!(
-            Mismatch,
-            "this file has {} numeric columns but {first_path} has {}",
-            this.count,
-            first.count
-        );
-    }
-    if let (Some(this), Some(first)) = (this.image_shape, first.image_shape)
-        && this != first
-    {
-        bail!(
-            Mismatch,
-            "each point is {} here but {} in {first_path}",
-            array::describe(this),
-            array::describe(first)
-        );
-    }
-    let is_named = |names: &&[String]| names.iter().any(|name| name.parse::<usize>().is_err());
-    if let (Some(this), Some(first)) = (this.names.filter(is_named), first.names.filter(is_named))
-        && let Some((this, first)) = this.iter().zip(first).find(|(this, first)| this != first)
-    {
-        bail!(
-            Mismatch,
-            "this file has the column {this:?} where {first_path} has {first:?}"
-        );
-    }
-    Ok(())
-}
-
-fn join(mut parts: Vec<Dataset>) -> Result<Dataset> {
-    let precision = parts
-        .iter()
-        .map(|part| part.matrix.precision())
-        .max()
-        .ok_or_else(|| error!(BadOption, "no input was given"))?;
-    if parts.len() == 1 {
-        return Ok(parts.remove(0));
-    }
-    let rows = parts.iter().map(|part| part.matrix.rows()).sum();
-    let mut all = Dataset::new(Matrix::zeros(precision, rows, parts[0].matrix.columns())?);
-    let mut group_of = std::collections::HashMap::new();
-    let mut first = 0;
-    // Each part is freed once it is copied, and the whole takes memory only as it is filled.
-    for part in parts {
-        all.matrix.set_rows(first, &part.matrix);
-        let offset = first + all.dropped_rows.len();
-        all.dropped_rows
-            .extend(part.dropped_rows.iter().map(|row| offset + row));
-        first += part.matrix.rows();
-        all.names = all.names.or(part.names);
-        all.image_shape = all.image_shape.or(part.image_shape);
-        extend_distinct(&mut all.left_out, part.left_out);
-        extend_distinct(&mut all.notes, part.notes);
-        if let Some(Groups { labels, of_row }) = part.groups {
-            let groups = all.groups.get_or_insert_default();
-            let mut renumber = |label: String| {
-                *group_of.entry(label).or_insert_with_key(|label| {
-                    groups.labels.push(label.clone());
-                    groups.labels.len() - 1
-                })
-            };
-            let indices: Vec<usize> = labels.into_iter().map(&mut renumber).collect();
-            groups
-                .of_row
-                .extend(of_row.iter().map(|&index| indices[index]));
-        }
-    }
-    Ok(all)
-}
-
-fn extend_distinct<T: PartialEq>(all: &mut Vec<T>, mut more: Vec<T>) {
-    more.retain(|item| !all.contains(item));
-    all.append(&mut more);
 }

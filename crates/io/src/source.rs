@@ -12,7 +12,7 @@ use crate::error::{Result, bail};
 const HEAD: u64 = 128;
 
 /// Formats that users will try, with the way to a file that can be read.
-const REFUSED: [(&[u8], &str); 9] = [
+const REFUSED: &[(&[u8], &str)] = &[
     (b"\x89HDF", "an HDF5 file; save the array as .npy"),
     (
         b"ARROW1",
@@ -25,6 +25,7 @@ const REFUSED: [(&[u8], &str); 9] = [
     (b"\x80\x04\x95", "a Python pickle; save the array as .npy"),
     (b"\x80\x05\x95", "a Python pickle; save the array as .npy"),
     (b"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"),
+    (b"BZh91AY&SY", "compressed with bzip2; unpack it first"),
     (b"\xFD7zXZ", "compressed with xz; unpack it first"),
     (
         b"\x89PNG",

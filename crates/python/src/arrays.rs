@@ -1,7 +1,7 @@
 //! NumPy arrays as points. The Python side has already chosen one of these three types.
 
 use conedim::Points;
-use conedim_io::{Matrix, Reason, left_out_columns};
+use conedim_io::{Matrix, ReadOptions, Reason, left_out_columns};
 use numpy::PyReadonlyArray2;
 use numpy::ndarray::ArrayView2;
 use pyo3::prelude::*;
@@ -23,11 +23,11 @@ pub enum View<'a> {
 }
 
 macro_rules! each_type {
-    ($kind:ident, $value:expr, |$array:ident| $body:expr) => {
+    ($value:expr, |$array:ident| $body:expr) => {
         match $value {
-            $kind::F64($array) => $body,
-            $kind::F32($array) => $body,
-            $kind::U8($array) => $body,
+            View::F64($array) => $body,
+            View::F32($array) => $body,
+            View::U8($array) => $body,
         }
     };
 }
@@ -44,22 +44,19 @@ impl Array<'_> {
 
 impl<'a> View<'a> {
     pub fn points(self) -> Points<'a> {
-        each_type!(Self, self, |view| view.into())
+        each_type!(self, |view| view.into())
     }
 
     pub fn to_matrix(self) -> Matrix {
-        each_type!(Self, self, |view| view
-            .as_standard_layout()
-            .into_owned()
-            .into())
+        each_type!(self, |view| view.as_standard_layout().into_owned().into())
     }
 
     /// The columns that the table rules would leave out.
-    pub fn left_out_columns(self, names: Option<&[String]>) -> Vec<(usize, Reason)> {
-        each_type!(Self, self, |view| left_out_columns(view, names))
+    pub fn left_out_columns(
+        self,
+        names: Option<&[String]>,
+        options: &ReadOptions,
+    ) -> Vec<(usize, Reason)> {
+        each_type!(self, |view| left_out_columns(view, names, options))
     }
-}
-
-pub fn owned_points(matrix: Matrix) -> Points<'static> {
-    each_type!(Matrix, matrix, |array| array.into())
 }

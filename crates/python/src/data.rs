@@ -5,7 +5,7 @@ use conedim_io::{Content, Dataset, Groups, Plan, ReadOptions, Reason};
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, owned_points};
+use crate::arrays::Array;
 use crate::failure::{Failure, Result};
 use crate::outcome::Outcome;
 use crate::study::{Study, Task};
@@ -138,26 +138,27 @@ impl Data {
 
         let mut dropped_rows = Vec::new();
         let copy = runner.run(py, || {
-            // The common array needs nothing removed, and so no copy.
-            match Space::new(view.points(), Metric::Euclidean) {
-                Ok(_) if exact || view.left_out_columns(names.as_deref()).is_empty() => {
-                    return Ok(None);
-                }
-                Ok(_) | Err(conedim::neighbors::Error::NotFinite { .. }) => {}
-                Err(error) => return Err(error.into()),
-            }
             let options = ReadOptions {
                 // Any choice of columns turns the table rules off.
                 columns: Vec::from_iter(exact.then(String::new)),
                 drop_incomplete,
                 keep_constant: options.metric == Metric::Cosine,
+                is_series: options.embed.is_some(),
                 ..ReadOptions::default()
             };
+            // The common array needs nothing removed, and so no copy.
+            match Space::new(view.points(), Metric::Euclidean) {
+                Ok(_) if view.left_out_columns(names.as_deref(), &options).is_empty() => {
+                    return Ok(None);
+                }
+                Ok(_) | Err(conedim::neighbors::Error::NotFinite { .. }) => {}
+                Err(error) => return Err(error.into()),
+            }
             let dataset =
                 Dataset::from_matrix(view.to_matrix(), names.take(), groups.take(), &options)?;
             left_out.extend(dataset.left_out.into_iter().map(described));
             (names, groups, dropped_rows) = (dataset.names, dataset.groups, dataset.dropped_rows);
-            Ok(Some(owned_points(dataset.matrix)))
+            Ok(Some(dataset.matrix.convert()))
         })?;
 
         let grouping = |(column, Groups { labels, of_row })| Grouping {

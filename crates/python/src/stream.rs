@@ -1,13 +1,13 @@
 //! Streaming over blocks that Python schedules: the driver, and the two steps that workers run.
 
 use conedim::stream::{Blocks, Candidates, Scan};
-use conedim::{Points, Settings, Space};
-use conedim_io::Reason;
+use conedim::{Points, Space};
+use conedim_io::ReadOptions;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::arrays::{Array, owned_points};
+use crate::arrays::Array;
 use crate::data::source;
 use crate::failure::{Failure, Result};
 use crate::study::{Study, Task};
@@ -31,9 +31,7 @@ impl Blocks for PythonBlocks {
             let array =
                 self.blocks
                     .call_method1(py, "gather", (PyArray1::from_slice(py, rows),))?;
-            Ok(owned_points(
-                array.extract::<Array<'_>>(py)?.view().to_matrix(),
-            ))
+            Ok(array.extract::<Array<'_>>(py)?.view().to_matrix().convert())
         })
     }
 
@@ -58,8 +56,11 @@ impl Blocks for PythonBlocks {
 /// A column that is constant there may vary later, and does no harm if it does not.
 #[pyfunction]
 pub fn bookkeeping_columns(leading: Array<'_>) -> Vec<(usize, String)> {
-    let columns = leading.view().left_out_columns(None).into_iter();
-    let columns = columns.filter(|&(_, reason)| reason != Reason::Constant);
+    let options = ReadOptions {
+        keep_constant: true,
+        ..ReadOptions::default()
+    };
+    let columns = leading.view().left_out_columns(None, &options).into_iter();
     columns
         .map(|(column, reason)| (column, reason.to_string()))
         .collect()
@@ -96,13 +97,7 @@ pub fn search_block(
     threads: Option<i64>,
 ) -> Result<Vec<u8>> {
     let (options, runner) = configure(options, threads)?;
-    let settings = Settings {
-        metric: options.metric,
-        duplicates: options.duplicates,
-        engine: options.engine,
-        monitor: options.monitor,
-        ..Settings::default()
-    };
+    let settings = options.settings();
     let (queries, block) = (queries.view(), block.view());
     runner.run(py, || {
         let queries = Space::new(queries.points(), options.metric)?;

@@ -94,6 +94,7 @@ impl Data {
             points_in: self.points_in,
             drop_incomplete: self.drop_incomplete,
             keep_constant: self.metric == Metric::Cosine,
+            is_series: self.embed.is_some(),
             header: self.header,
             delimiter: self.delimiter,
             decimal: self.decimal,

@@ -3,7 +3,6 @@
 mod stream;
 
 use conedim::{Grouping, LeftOut, Monitor, Points, Source};
-use conedim_io::Matrix;
 
 pub use stream::stream;
 
@@ -36,18 +35,10 @@ pub fn load(data: &Data, group_by: Option<&str>, monitor: &Monitor) -> Result<Lo
         notes: dataset.notes,
     };
     Ok(Loaded {
-        points: points(dataset.matrix),
+        points: dataset.matrix.convert(),
         source,
         grouping,
     })
-}
-
-fn points(matrix: Matrix) -> Points<'static> {
-    match matrix {
-        Matrix::U8(array) => array.into(),
-        Matrix::F32(array) => array.into(),
-        Matrix::F64(array) => array.into(),
-    }
 }
 
 fn left_out(columns: &[conedim_io::LeftOut]) -> Vec<LeftOut> {

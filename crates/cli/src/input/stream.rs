@@ -2,9 +2,9 @@
 
 use conedim::stream::{Blocks, Candidates, Scan};
 use conedim::{Monitor, Options, Points, Source, Study, Task};
-use conedim_io::{ErrorKind, Matrix, Shards};
+use conedim_io::{ErrorKind, Shards};
 
-use super::{left_out, points};
+use super::left_out;
 use crate::arguments;
 use crate::failure::{Failure, Result};
 
@@ -85,7 +85,7 @@ impl Blocks for ShardBlocks<'_> {
     fn gather(&mut self, rows: &[u32]) -> Result<Points<'static>> {
         self.monitor.begin("gathering rows", 0);
         let rows: Vec<usize> = rows.iter().map(|&row| row as usize).collect();
-        Ok(points(self.shards.gather(&rows)?))
+        Ok(self.shards.gather(&rows)?.convert())
     }
 
     fn scan(&mut self, scan: &Scan<'_>) -> Result<Candidates> {
@@ -95,12 +95,7 @@ impl Blocks for ShardBlocks<'_> {
         self.shards.for_each_block(
             BLOCK_VALUES / self.shards.columns().max(1),
             |first_row, block| -> Result {
-                let view = match block {
-                    Matrix::U8(array) => array.into(),
-                    Matrix::F32(array) => array.into(),
-                    Matrix::F64(array) => array.into(),
-                };
-                scan.search(first_row, view, &mut found)?;
+                scan.search(first_row, block.convert_ref(), &mut found)?;
                 Ok(self
                     .monitor
                     .advance(block.rows())

@@ -1,6 +1,6 @@
 //! Picks one array from a file that may hold several.
 
-use super::describe;
+use super::{count, describe};
 use crate::error::{Result, bail, listing};
 
 /// An array in a file of named arrays.
@@ -50,13 +50,10 @@ pub(crate) fn choose(entries: &[Entry], wanted: Option<&str>) -> Result<usize> {
         .enumerate()
         .filter(|(_, entry)| entry.may_be_points)
         .collect();
-    let size = |entry: &Entry| {
-        entry
-            .shape
-            .iter()
-            .fold(1, |size: usize, &len| size.saturating_mul(len))
-    };
-    match candidates.iter().max_by_key(|(_, entry)| size(entry)) {
+    match candidates
+        .iter()
+        .max_by_key(|(_, entry)| count(&entry.shape))
+    {
         None => bail!(
             Unsupported,
             "the file holds no array of numbers, only {}",

@@ -35,6 +35,11 @@ pub(crate) fn describe(shape: &[usize]) -> String {
     }
 }
 
+/// The number of values in an array of `shape`, which a damaged header may make `usize::MAX`.
+pub(crate) fn count(shape: &[usize]) -> usize {
+    shape.iter().copied().fold(1, usize::saturating_mul)
+}
+
 /// The bytes in an array of `shape`, which must be some, and no more than are `available`.
 pub(crate) fn check_size(shape: &[usize], item_size: usize, available: Option<u64>) -> Result<u64> {
     let described = describe(shape);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result, bail, error, listing};
 use crate::matrix::{Element, Precision, each_type, flat_mut};
-use crate::{Dataset, Matrix, memory};
+use crate::{Dataset, Matrix, array, memory};
 
 /// How the pixels of every image in a folder are stored.
 #[derive(Clone, Copy)]
@@ -66,9 +66,7 @@ pub(crate) fn read(folder: &Path) -> Result<Dataset> {
         frame.width as usize,
         frame.channels(),
     ];
-    let columns = shape
-        .iter()
-        .fold(1, |product: usize, &len| product.saturating_mul(len));
+    let columns = array::count(&shape);
     if memory::value_count(images.len(), columns)? == 0 {
         bail!(Unsupported, "the images have no pixels");
     }

@@ -1,9 +1,12 @@
 //! safetensors: the length of a JSON header, the header, then little-endian row-major tensors.
+//!
+//! The library checks the header. Its own reader needs the whole file, where one tensor is wanted.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
-use serde_json::{Map, Value};
+use safetensors::tensor::{Dtype, Metadata};
 
 use crate::array::{Entry, Layout, Number, Scalar, choose};
 use crate::error::{Result, bail, error};
@@ -11,12 +14,6 @@ use crate::{Dataset, ReadOptions};
 
 /// The format's own limit.
 const MAX_HEADER: u64 = 100_000_000;
-
-struct Tensor<'a> {
-    dtype: &'a str,
-    start: u64,
-    end: u64,
-}
 
 pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
     let size = file.metadata()?.len();
@@ -31,24 +28,21 @@ pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
     }
     let mut text = vec![0; length as usize];
     file.read_exact(&mut text)?;
-    let header: Map<String, Value> = serde_json::from_slice(&text)
+    let header: Metadata = serde_json::from_slice(&text)
         .map_err(|error| error!(Malformed, "the safetensors header is damaged: {error}"))?;
-    let described = header
+    let tensors = BTreeMap::from_iter(header.tensors());
+    let entries: Vec<Entry> = tensors
         .iter()
-        .filter(|(name, _)| *name != "__metadata__")
-        .map(|(name, value)| {
-            describe(name, value)
-                .ok_or_else(|| error!(Malformed, "the safetensors header is damaged at {name:?}"))
-        });
-    let (entries, tensors): (Vec<_>, Vec<_>) = described.collect::<Result<_>>()?;
+        .map(|(name, tensor)| Entry::new(name.clone(), tensor.shape.clone(), false))
+        .collect();
 
-    let index = choose(&entries, options.array.as_deref())?;
-    let (Entry { name, shape, .. }, Tensor { dtype, start, end }) =
-        (&entries[index], &tensors[index]);
-    let Some(number) = number(dtype) else {
+    let name = &entries[choose(&entries, options.array.as_deref())?].name;
+    let tensor = tensors[name];
+    let Some(number) = number(tensor.dtype) else {
         bail!(
             Unsupported,
-            "{name} has the type {dtype}; save it as F16, BF16, F32, F64 or integers"
+            "{name} has the type {}; save it as F16, BF16, F32, F64 or integers",
+            tensor.dtype
         );
     };
     let layout = Layout {
@@ -56,51 +50,30 @@ pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
             number,
             big_endian: false,
         },
-        shape: shape.clone(),
+        shape: tensor.shape.clone(),
         column_major: false,
     };
-    let bytes = shape
-        .iter()
-        .try_fold(layout.scalar.size() as u64, |bytes, &len| {
-            bytes.checked_mul(len as u64)
-        });
-    if bytes != end.checked_sub(*start) {
-        bail!(Malformed, "the shape of {name} does not match its offsets");
-    }
-    let start = start.saturating_add(8 + length).min(size);
+    let start = (8 + length)
+        .saturating_add(tensor.data_offsets.0 as u64)
+        .min(size);
     file.seek(SeekFrom::Start(start))?;
     layout.read(&mut file, Some(size - start), options)
 }
 
-fn describe<'a>(name: &str, value: &'a Value) -> Option<(Entry, Tensor<'a>)> {
-    let shape = value["shape"]
-        .as_array()?
-        .iter()
-        .map(|len| usize::try_from(len.as_u64()?).ok())
-        .collect::<Option<_>>()?;
-    let offsets = &value["data_offsets"];
-    let tensor = Tensor {
-        dtype: value["dtype"].as_str()?,
-        start: offsets[0].as_u64()?,
-        end: offsets[1].as_u64()?,
-    };
-    Some((Entry::new(name.to_owned(), shape, false), tensor))
-}
-
-fn number(dtype: &str) -> Option<Number> {
+fn number(dtype: Dtype) -> Option<Number> {
     Some(match dtype {
-        "BOOL" | "U8" => Number::U8,
-        "I8" => Number::I8,
-        "U16" => Number::U16,
-        "I16" => Number::I16,
-        "U32" => Number::U32,
-        "I32" => Number::I32,
-        "U64" => Number::U64,
-        "I64" => Number::I64,
-        "F16" => Number::F16,
-        "BF16" => Number::Bf16,
-        "F32" => Number::F32,
-        "F64" => Number::F64,
+        Dtype::BOOL | Dtype::U8 => Number::U8,
+        Dtype::I8 => Number::I8,
+        Dtype::U16 => Number::U16,
+        Dtype::I16 => Number::I16,
+        Dtype::U32 => Number::U32,
+        Dtype::I32 => Number::I32,
+        Dtype::U64 => Number::U64,
+        Dtype::I64 => Number::I64,
+        Dtype::F16 => Number::F16,
+        Dtype::BF16 => Number::Bf16,
+        Dtype::F32 => Number::F32,
+        Dtype::F64 => Number::F64,
         _ => return None,
     })
 }

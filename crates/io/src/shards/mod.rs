@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use stream::{Outline, Stream};
 
-use crate::dataset::describe_incomplete;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, bail, error};
+use crate::join::{Columns, check_same_columns};
 use crate::matrix::{Precision, each_type, flat_mut};
-use crate::read::{Columns, check_same_columns};
-use crate::{Dataset, LeftOut, Matrix, PointsIn, ReadOptions, table};
+use crate::{Dataset, LeftOut, Matrix, PointsIn, ReadOptions, Reason, incomplete, table};
 
 /// How many values, from the first row on, the table rules see.
 const JUDGED_VALUES: usize = 1 << 20;
@@ -190,20 +189,18 @@ impl Shards {
         row: usize,
         block: &mut Matrix,
     ) -> Result<()> {
-        let outcome =
-            each_type!(&mut *block, array => stream.fill(flat_mut(array))).and_then(|()| {
-                block.retain_columns(&self.kept);
-                let Some(&bad) = block.incomplete_rows().first() else {
-                    return Ok(());
-                };
-
-                bail!(
-                    BadCell,
-                    "{}; correct it, or choose other columns with --columns",
-                    describe_incomplete(block, self.names().as_deref(), bad, row)
-                )
-            });
-        outcome.map_err(|error| error.at(&shard.path))
+        each_type!(&mut *block, array => stream.fill(flat_mut(array)))
+            .map_err(|error| error.at(&shard.path))?;
+        block.retain_columns(&self.kept);
+        let Some(&bad) = block.incomplete_rows().first() else {
+            return Ok(());
+        };
+        let cell = incomplete::describe(block, self.names().as_deref(), bad, row);
+        let error = error!(
+            BadCell,
+            "{cell}; correct it, or choose other columns with --columns"
+        );
+        Err(error.at(&shard.path))
     }
 
     /// Judges the leading rows. A column that is constant there is then followed through all the
@@ -217,7 +214,7 @@ impl Shards {
             ..Dataset::new(self.leading_rows(leading)?)
         };
         let mut verdicts = table::judge(&start.matrix, start.names.as_deref(), &self.options);
-        let is_constant = |&(_, reason): &(usize, _)| reason == crate::Reason::Constant;
+        let is_constant = |&(_, reason): &(usize, _)| reason == Reason::Constant;
         if leading < self.rows() && verdicts.iter().any(is_constant) {
             self.for_each_block(leading, |_, block| {
                 let holds = |column: usize| {

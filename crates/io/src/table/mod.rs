@@ -60,16 +60,11 @@ pub(crate) fn select(mut dataset: Dataset, options: &ReadOptions) -> Result<Data
     Ok(dataset)
 }
 
-/// The table rules as the options qualify them.
+/// [`left_out_columns`] for a matrix of any type.
 pub(crate) fn judge(
     matrix: &Matrix,
     names: Option<&[String]>,
     options: &ReadOptions,
 ) -> Vec<(usize, Reason)> {
-    if !options.columns.is_empty() {
-        return Vec::new();
-    }
-    let mut columns = each_type!(matrix, array => left_out_columns(array.view(), names));
-    columns.retain(|&(_, reason)| !(options.keep_constant && reason == Reason::Constant));
-    columns
+    each_type!(matrix, array => left_out_columns(array.view(), names, options))
 }

@@ -1,6 +1,6 @@
 //! What a column's name says about it.
 
-/// A name alone never removes a measurement: the rules also test the values.
+/// Only `RowLabels` and `Date` remove a column by themselves. For the rest, the values must agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hint {
     /// No name, or only a number.
@@ -13,7 +13,7 @@ pub(super) enum Hint {
     Numbering,
     /// `date`, `timestamp`
     Date,
-    /// `time`, `Time (s)`
+    /// `time`, `Time (s)`, `seconds`
     Time,
     /// `t`: time, or a curve's parameter.
     Parameter,
@@ -47,6 +47,7 @@ pub(super) fn hint(name: &str, position: usize) -> Hint {
             Hint::Date
         }
         ["time" | "ts" | "epoch" | "elapsed" | "unix", ..] => Hint::Time,
+        ["seconds" | "sec" | "secs" | "ms" | "millis" | "minutes"] => Hint::Time,
         ["t"] if name == "t" => Hint::Parameter,
         ["t", "s" | "ms"] => Hint::Parameter,
         ["label" | "labels" | "class" | "target" | "category" | "cluster" | "group"] => Hint::Label,

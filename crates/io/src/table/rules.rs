@@ -4,7 +4,7 @@
 use ndarray::{ArrayView1, ArrayView2, s};
 
 use super::names::{Hint, hint};
-use crate::Reason;
+use crate::{ReadOptions, Reason};
 
 /// With fewer rows, a run of consecutive integers may be chance.
 const MIN_ROWS: usize = 8;
@@ -16,10 +16,11 @@ const MAX_NAMELESS: usize = 64;
 /// constants, row counters, identifiers, timestamps and class numbers.
 ///
 /// [`read`](crate::read) applies this to every format. At least one column always stays, and a
-/// distance matrix loses only its column of row labels.
+/// distance matrix loses only its column of row labels. Of the options, `keep_constant` and
+/// `is_series` apply, and any choice of `columns` turns the rules off.
 ///
 /// ```
-/// use conedim_io::{Reason, left_out_columns};
+/// use conedim_io::{ReadOptions, Reason, left_out_columns};
 ///
 /// let table = ndarray::Array2::from_shape_fn((20, 3), |(row, column)| match column {
 ///     0 => row as f64,
@@ -27,14 +28,16 @@ const MAX_NAMELESS: usize = 64;
 ///     _ => 7.0,
 /// });
 /// let names = ["run", "flow", "site"].map(String::from);
-/// assert_eq!(left_out_columns(table.view(), Some(&names)), [(0, Reason::Counter), (2, Reason::Constant)]);
+/// let left_out = left_out_columns(table.view(), Some(&names), &ReadOptions::default());
+/// assert_eq!(left_out, [(0, Reason::Counter), (2, Reason::Constant)]);
 /// ```
 pub fn left_out_columns<T: Copy + Into<f64>>(
     values: ArrayView2<T>,
     names: Option<&[String]>,
+    options: &ReadOptions,
 ) -> Vec<(usize, Reason)> {
     let (rows, columns) = values.dim();
-    if rows < 2 || columns < 2 || has_zero_diagonal(values) {
+    if !options.columns.is_empty() || rows < 2 || columns < 2 || has_zero_diagonal(values) {
         return Vec::new();
     }
     if has_zero_diagonal(values.slice(s![.., 1..])) {
@@ -56,14 +59,15 @@ pub fn left_out_columns<T: Copy + Into<f64>>(
     let is_curve = all.iter().all(|column| {
         column.steps().all(|step| step >= 0.0) || column.steps().all(|step| step <= 0.0)
     });
+    // Constants come last: the leading rows of a sorted file show a label as constant.
     let reason = |(index, column): (usize, &Column<T>)| {
-        let is_constant = column.steps().all(|step| step == 0.0);
-        let reason = if is_constant {
-            Some(Reason::Constant)
-        } else {
-            column.bookkeeping(hint(index), is_curve)
+        let reason = match column.bookkeeping(hint(index), is_curve) {
+            Some(reason) => reason,
+            None if options.is_series && rows >= MIN_ROWS && column.is_rising() => Reason::Date,
+            None if !options.keep_constant && column.is_constant() => Reason::Constant,
+            None => return None,
         };
-        Some((index, reason?))
+        Some((index, reason))
     };
     let mut left_out: Vec<_> = all.iter().enumerate().filter_map(reason).collect();
     if left_out.len() == columns {
@@ -117,6 +121,14 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
             .map(|(this, next)| next - this)
     }
 
+    fn is_constant(&self) -> bool {
+        self.steps().all(|step| step == 0.0)
+    }
+
+    fn is_rising(&self) -> bool {
+        self.steps().all(|step| step > 0.0)
+    }
+
     fn is_whole(&self) -> bool {
         self.values().all(|value| value.fract() == 0.0)
     }
@@ -146,6 +158,6 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
             self.values()
                 .all(|value| (1e9..2.2e9).contains(&(value / unit)))
         };
-        self.steps().all(|step| step > 0.0) && [1.0, 1e3, 1e6, 1e9].into_iter().any(within)
+        self.is_rising() && [1.0, 1e3, 1e6, 1e9].into_iter().any(within)
     }
 }

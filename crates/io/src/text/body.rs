@@ -6,11 +6,12 @@ use std::io::Read;
 use rayon::prelude::*;
 
 use super::cell::{Cell, looks_like_date, names_summary};
+use super::rows::{Gaps, Rows};
 use super::split::comment;
 use super::{fill, line_breaks, quote};
 use crate::dataset::GroupsBuilder;
 use crate::error::{Error, Result, bail};
-use crate::{Decimal, Delimiter, memory};
+use crate::{Decimal, Delimiter};
 
 /// Small enough that a chunk and its numbers stay in a core's cache.
 const CHUNK: usize = 1 << 17;
@@ -27,31 +28,6 @@ pub(super) struct Parser<'a> {
     pub header: &'a [u8],
     /// Whether rows start with text or a date, so that `#12` may be a label and no comment.
     pub starts_with_label: bool,
-}
-
-/// The cells of one column that are not numbers.
-#[derive(Clone, Default)]
-pub(super) struct Gaps {
-    pub words: usize,
-    pub missing: usize,
-    /// The line and text of the first.
-    pub first: Option<(usize, Vec<u8>)>,
-}
-
-/// The rows of a file, or of one chunk of it. Cells that are not numbers are NaN.
-#[derive(Default)]
-pub(super) struct Rows {
-    pub values: Vec<f64>,
-    pub count: usize,
-    /// One entry for each column of the file.
-    pub gaps: Vec<Gaps>,
-    /// The line and cell count of the first row of the wrong width.
-    pub ragged: Option<(usize, usize)>,
-    pub ragged_count: usize,
-    /// The rows that are labelled as totals or means.
-    pub summaries: Vec<usize>,
-    /// The line breaks so far.
-    lines: usize,
 }
 
 impl Parser<'_> {
@@ -146,19 +122,21 @@ impl Parser<'_> {
     }
 
     fn is_data(&self, record: &[u8]) -> bool {
-        let is_label = |rest: &[u8]| {
-            self.starts_with_label
-                && !rest.starts_with(b" ")
-                && !looks_like_date(
-                    self.delimiter
-                        .fields(rest)
-                        .next()
-                        .as_deref()
-                        .unwrap_or_default(),
-                )
-                && self.delimiter.fields(record).count() == self.loaded.len()
+        record != self.header && comment(record).is_none_or(|rest| self.is_label(record, rest))
+    }
+
+    /// Whether the comment marker before `rest` belongs to a label: `#12`, or the word `#` in a
+    /// file of word vectors.
+    fn is_label(&self, record: &[u8], rest: &[u8]) -> bool {
+        let next = self.delimiter.fields(rest).next().unwrap_or_default();
+        let may_follow = if rest.starts_with(b" ") {
+            self.delimiter == Delimiter::Spaces && Cell::read(&next, self.decimal).is_numeric()
+        } else {
+            !looks_like_date(&next)
         };
-        record != self.header && comment(record).is_none_or(is_label)
+        self.starts_with_label
+            && may_follow
+            && self.delimiter.fields(record).count() == self.loaded.len()
     }
 
     fn parse_chunk<'t>(&self, text: &'t [u8], buffer: Vec<f64>) -> (Rows, Vec<Cow<'t, [u8]>>) {
@@ -173,7 +151,8 @@ impl Parser<'_> {
         rows.values.reserve((rows.lines * stride).min(text.len()));
         let mut labels = Vec::new();
         let mut flawed = Vec::new();
-        let mut counted = (0, 1);
+        // Lines are counted only where one has to be named: `line` starts at the offset `counted`.
+        let (mut counted, mut line) = (0, 1);
         for (offset, record) in self
             .delimiter
             .records(text)
@@ -184,34 +163,34 @@ impl Parser<'_> {
             if let Some(group) = self.group {
                 labels.push(self.delimiter.fields(record).nth(group).unwrap_or_default());
             }
-            if self.starts_with_label
+            // A total may also stand under a column of row numbers.
+            let is_summary = (self.starts_with_label || matches!(flawed[..], [(0, ..), ..]))
                 && self
                     .delimiter
                     .fields(record)
                     .next()
-                    .is_some_and(|label| names_summary(&label))
-            {
-                rows.summaries.push(rows.count);
-            }
+                    .is_some_and(|label| names_summary(&label));
             rows.count += 1;
-            if found == width && flawed.is_empty() {
+            if found == width && flawed.is_empty() && !is_summary {
                 continue;
             }
-            counted = (offset, counted.1 + line_breaks(&text[counted.0..offset]));
+            line += line_breaks(&text[counted..offset]);
+            counted = offset;
+            if is_summary {
+                rows.summaries.push((rows.count - 1, line));
+            }
             if found != width {
                 rows.values.truncate(start);
                 rows.values.resize(start + stride, f64::NAN);
-                rows.ragged.get_or_insert((counted.1, found));
+                rows.ragged.get_or_insert((line, found));
                 rows.ragged_count += 1;
                 flawed.clear();
             }
             for (column, cell, field) in flawed.drain(..) {
                 let gaps = &mut rows.gaps[column];
-
                 gaps.words += usize::from(cell == Cell::Text);
                 gaps.missing += usize::from(cell == Cell::Missing);
-                gaps.first
-                    .get_or_insert_with(|| (counted.1, field.into_owned()));
+                gaps.first.get_or_insert_with(|| (line, field.into_owned()));
             }
         }
         (rows, labels)
@@ -253,30 +232,5 @@ impl Parser<'_> {
             .filter(|(_, field)| !field.is_empty())
             .last();
         self.loaded.len() + extra.map_or(0, |(index, _)| index + 1)
-    }
-}
-
-impl Rows {
-    /// Returns the buffer of `chunk`, emptied.
-    fn append(&mut self, mut chunk: Self) -> Result<Vec<f64>> {
-        memory::reserve(&mut self.values, chunk.values.len())?;
-        self.values.append(&mut chunk.values);
-        for (gaps, more) in self.gaps.iter_mut().zip(chunk.gaps) {
-            gaps.words += more.words;
-            gaps.missing += more.missing;
-            gaps.first = gaps
-                .first
-                .take()
-                .or(more.first.map(|(line, field)| (self.lines + line, field)));
-        }
-        self.ragged = self
-            .ragged
-            .or(chunk.ragged.map(|(line, found)| (self.lines + line, found)));
-        self.ragged_count += chunk.ragged_count;
-        self.summaries
-            .extend(chunk.summaries.iter().map(|row| self.count + row));
-        self.count += chunk.count;
-        self.lines += chunk.lines;
-        Ok(chunk.values)
     }
 }

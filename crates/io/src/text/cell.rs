@@ -1,6 +1,6 @@
 //! What one cell of text holds.
 
-use crate::Decimal;
+use crate::{Decimal, Reason};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Cell {
@@ -44,6 +44,10 @@ impl Cell {
 
     pub fn is_numeric(self) -> bool {
         matches!(self, Self::Number(_) | Self::Misspelt)
+    }
+
+    pub fn is_fraction(self) -> bool {
+        matches!(self, Self::Number(value) if value.fract() != 0.0)
     }
 }
 
@@ -136,7 +140,15 @@ pub(super) fn names_summary(field: &[u8]) -> bool {
         .any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Only chooses the word in the summary: dates and other text are both left out.
+/// Why a column of cells like `field` is left out.
+pub(super) fn date_or_text(field: &[u8]) -> Reason {
+    if looks_like_date(field) {
+        Reason::Date
+    } else {
+        Reason::Text
+    }
+}
+
 pub(super) fn looks_like_date(field: &[u8]) -> bool {
     const MONTHS: [&str; 12] = [
         "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",

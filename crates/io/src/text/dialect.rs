@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::cell::{Cell, number};
+use super::line_at;
 use super::split::comment;
-use super::{line_at, quote};
 use crate::error::{Result, bail};
 use crate::{Decimal, Delimiter, ReadOptions};
 
@@ -161,42 +161,6 @@ impl<'a> Sample<'a> {
         pairs.clone().all(is_number)
             && (decimal.is_some()
                 || names.map_or_else(|| pairs.any(is_telling), |names| names == 1))
-    }
-
-    /// Refuses lists in brackets, whose first and last numbers would pass for text.
-    pub fn check_no_lists(&self, columns_are_chosen: bool) -> Result<()> {
-        let Some(row) = self.rows.get(self.rows.len() / 2) else {
-            return Ok(());
-        };
-        let is_list = |after: &[u8]| {
-            let len = after
-                .iter()
-                .take_while(|byte| b"0123456789+-.eE, ".contains(byte))
-                .count();
-            let items = after[..len]
-                .split(|byte| b", ".contains(byte))
-                .filter(|item| !item.is_empty());
-            items.count() > 2
-        };
-        let is_bracketed = matches!(row.fields[0][..], [b'[' | b'{' | b'(', ..])
-            && row
-                .text
-                .iter()
-                .rev()
-                .take(2)
-                .any(|byte| b"]})".contains(byte));
-        let is_cut = is_bracketed && !matches!(row.fields[0][..], [.., b']' | b'}' | b')']);
-        let is_passed_over = columns_are_chosen && self.delimiter != Delimiter::Spaces;
-        if is_cut || (!is_passed_over && row.text.split(|&byte| byte == b'[').skip(1).any(is_list))
-        {
-            bail!(
-                Unsupported,
-                "line {} ({}) holds a list in brackets, as in JSON; save one number in each cell, or save the lists as .npy or Parquet",
-                line_at(self.text, row.offset),
-                quote(row.text)
-            );
-        }
-        Ok(())
     }
 
     /// The mark that more cells need. Cells such as `1,234` can be read with either.

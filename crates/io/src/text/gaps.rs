@@ -1,11 +1,10 @@
 //! What becomes of cells that are not numbers, once the whole file is read.
 
-use super::body::{Gaps, Rows};
-use super::cell::{Cell, looks_like_date};
+use super::cell::{Cell, date_or_text};
 use super::quote;
-use crate::dataset::incomplete_error;
+use super::rows::{Gaps, Rows};
 use crate::error::{Result, bail};
-use crate::{Dataset, Decimal, ReadOptions, Reason, table};
+use crate::{Dataset, Decimal, ReadOptions, Reason, incomplete, table};
 
 /// Leaves out the columns that proved not to be numeric, then names the first flaw in the rest,
 /// unless such rows are to be dropped. `loaded` has each column's position in the file.
@@ -36,14 +35,14 @@ pub(super) fn settle(
     if let Some((line, found)) = rows.ragged {
         let width = rows.gaps.len();
         let cells = if found == 1 { "cell" } else { "cells" };
-        let series = if width == 2 && found == 1 {
-            "; for one column with decimal commas, use --decimal comma"
-        } else {
-            ""
+        let other_remedy = match (line, width, found) {
+            (_, 2, 1) => "; for one column with decimal commas, use --decimal comma",
+            (1, ..) => "; if it is a title, pass over it with --skip-lines 1",
+            _ => "",
         };
         bail!(
             Malformed,
-            "line {line} has {found} {cells} where other rows have {width}; correct it, or drop such rows with --drop-incomplete{series}"
+            "line {line} has {found} {cells} where other rows have {width}; correct it, or drop such rows with --drop-incomplete{other_remedy}"
         );
     }
     let Some((line, _, column, field)) = flaws.into_iter().min() else {
@@ -53,23 +52,20 @@ pub(super) fn settle(
         "line {line}, column {column:?} {}",
         describe(field, decimal)
     );
-    Err(incomplete_error(
-        &cell,
-        dataset.matrix.incomplete_rows().len(),
-    ))
+    let count = dataset.matrix.incomplete_rows().len();
+    Err(incomplete::refusal(&cell, count, rows.count))
 }
 
 /// Why a loaded column is not numeric after all. Where numbers are as common as words, the words
 /// are strays, to be reported.
 fn verdict(gaps: &Gaps, rows: &Rows) -> Option<Reason> {
-    let numbers = rows.count - rows.ragged_count - gaps.words - gaps.missing;
+    // The flaws of closing totals are counted though their rows are gone.
+    let numbers = rows
+        .count
+        .saturating_sub(rows.ragged_count + gaps.words + gaps.missing);
     let (_, first) = gaps.first.as_ref()?;
     if gaps.words > numbers {
-        Some(if looks_like_date(first) {
-            Reason::Date
-        } else {
-            Reason::Text
-        })
+        Some(date_or_text(first))
     } else {
         (numbers == 0).then_some(Reason::Empty)
     }

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::cell::{Cell, looks_like_date};
+use super::cell::{Cell, date_or_text};
 use super::dialect::{Row, Sample};
 use super::line_at;
+use crate::Decimal;
 use crate::table::Content;
-use crate::{Decimal, Reason};
 
 /// The sample with every cell read.
 pub(super) struct Grid<'a> {
@@ -97,9 +97,7 @@ impl<'a> Grid<'a> {
             .map(|row| &row.fields[0])
             .collect();
         labels.len() == self.cells.len() - first
-            && self
-                .column(0, first)
-                .all(|cell| !matches!(cell, Cell::Number(value) if value.fract() != 0.0))
+            && self.column(0, first).all(|cell| !cell.is_fraction())
     }
 
     /// A column with any number in it is loaded, and judged once the whole file is read.
@@ -115,11 +113,7 @@ impl<'a> Grid<'a> {
                 if 2 * words >= self.cells.len() - first
                     && !self.column(column, first).any(Cell::is_numeric) =>
             {
-                Content::Other(if looks_like_date(&self.sample.rows[row].fields[column]) {
-                    Reason::Date
-                } else {
-                    Reason::Text
-                })
+                Content::Other(date_or_text(&self.sample.rows[row].fields[column]))
             }
             _ => Content::Number,
         }

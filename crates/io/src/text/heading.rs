@@ -16,6 +16,8 @@ pub(super) struct Heading {
     /// The offset of the first data row.
     pub start: usize,
     pub contents: Vec<Content>,
+    /// Whether the first column holds more words than numbers.
+    pub starts_with_label: bool,
     pub notes: Vec<String>,
 }
 
@@ -57,6 +59,7 @@ impl Heading {
             contents: (0..sample.width)
                 .map(|column| grid.content(column, first))
                 .collect(),
+            starts_with_label: !grid.numeric.contains(&0),
             notes,
         })
     }
@@ -101,7 +104,7 @@ impl<'a> Grid<'a> {
             let header = above - usize::from(has_units);
             self.check_not_data(header)?;
             let name = self.sample.rows[header].text;
-            if self.sample.width == 1 && String::from_utf8_lossy(name).contains(char::is_numeric) {
+            if self.sample.width == 1 && self.has_digit(header) {
                 notes.push(format!(
                     "Read {} in line {} as the column's name.",
                     quote(name),
@@ -133,16 +136,17 @@ impl<'a> Grid<'a> {
             && fields.iter().all(|field| field.iter().all(is_dash))
     }
 
+    fn has_digit(&self, row: usize) -> bool {
+        String::from_utf8_lossy(self.sample.rows[row].text).contains(char::is_numeric)
+    }
+
     /// In a single column, nothing else tells a spoilt first value from a name under a title.
     fn is_stray_in_series(&self, row: usize) -> bool {
-        let has_digit = |row: usize| {
-            String::from_utf8_lossy(self.sample.rows[row].text).contains(char::is_numeric)
-        };
         self.sample.width == 1
             && row == 1
             && self.line(0) + 1 == self.line(1)
-            && has_digit(1)
-            && !has_digit(0)
+            && self.has_digit(1)
+            && !self.has_digit(0)
     }
 
     /// Tells names from a title, which fills one cell. R writes no name over its row labels.
@@ -179,12 +183,11 @@ impl<'a> Grid<'a> {
 
     /// A first row of fractions with a word among them is more likely data with a stray word.
     fn check_not_data(&self, row: usize) -> Result<()> {
-        let is_fraction = |cell| matches!(cell, Cell::Number(value) if value.fract() != 0.0);
         let is_rising = self.numbers(row).len() > 2 && self.numbers(row).is_sorted_by(|a, b| a < b);
         let fractions_below =
-            (row + 1..self.cells.len()).any(|row| self.count(row, is_fraction) > 0);
+            (row + 1..self.cells.len()).any(|row| self.count(row, Cell::is_fraction) > 0);
         let is_like_data = if fractions_below {
-            self.count(row, is_fraction) > 0
+            self.count(row, Cell::is_fraction) > 0
         } else {
             self.numbers(row).len() > self.words(row)
         };
@@ -222,7 +225,7 @@ impl<'a> Grid<'a> {
         let starts_distances = numbers.len() > 1 && below.get(..2) == Some(&[numbers[1], 0.0]);
         let fractions_below = self.numeric.iter().filter(|&&column| {
             self.column(column, row + 1)
-                .filter(|cell| matches!(cell, Cell::Number(value) if value.fract() != 0.0))
+                .filter(|cell| cell.is_fraction())
                 .count()
                 * 2
                 > self.cells.len()

@@ -2,12 +2,13 @@
 
 mod body;
 mod cell;
-mod decimal;
 mod dialect;
-
+mod foreign;
 mod gaps;
 mod grid;
 mod heading;
+mod rows;
+mod short_decimal;
 mod split;
 
 use std::io::{BufRead, BufReader, Read};
@@ -22,7 +23,7 @@ use ndarray::s;
 use crate::dataset::GroupsBuilder;
 use crate::error::{Result, bail};
 use crate::matrix::shaped;
-use crate::table::{self, Content, Plan};
+use crate::table::{self, Plan};
 use crate::{Dataset, Decimal, ReadOptions};
 
 /// The dialect is judged on this many bytes, or on more where they hold too few lines.
@@ -38,7 +39,7 @@ pub(crate) fn read(reader: &mut dyn Read, options: &ReadOptions) -> Result<Datas
     );
     let mut text = read_start(&mut reader, options.skip_lines)?;
     let sample = Sample::new(&text, options);
-    sample.check_no_lists(!options.columns.is_empty())?;
+    foreign::refuse(&sample, options)?;
     let decimal = options.decimal.map_or_else(|| sample.decimal(), Ok)?;
     let mut heading = Heading::find(&sample, decimal, options.header)?;
     if sample.width == 1 && decimal == Decimal::Comma && options.decimal.is_none() {
@@ -59,12 +60,18 @@ pub(crate) fn read(reader: &mut dyn Read, options: &ReadOptions) -> Result<Datas
             .collect(),
         group: plan.group,
         header: &heading.line,
-        starts_with_label: heading.contents[0] != Content::Number,
+        starts_with_label: heading.starts_with_label,
     };
     let lines = line_breaks(&text[..heading.start]);
     text.drain(..heading.start);
     let mut groups = GroupsBuilder::default();
     let mut rows = parser.parse(text, &mut reader, lines, &mut groups)?;
+    if rows.remove_closing_summaries() {
+        groups.truncate(rows.count);
+        heading
+            .notes
+            .push("Passed over the totals or means under the table.".to_owned());
+    }
 
     let values = shaped(
         std::mem::take(&mut rows.values),
@@ -92,13 +99,6 @@ pub(crate) fn read(reader: &mut dyn Read, options: &ReadOptions) -> Result<Datas
             "Read the first row as the labels of a distance matrix; --header no reads it as data."
                 .to_owned(),
         );
-    } else if rows.summaries.first().is_some_and(|&first| {
-        first > rows.summaries.len() && first + rows.summaries.len() == rows.count
-    }) {
-        dataset.remove_rows(&rows.summaries);
-        dataset
-            .notes
-            .push("Passed over the totals or means under the table.".to_owned());
     }
     Ok(dataset)
 }

@@ -8,8 +8,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2, memchr3, memrchr2};
 
 use super::cell::starts_with_spreadsheet_error;
-use super::decimal::short_decimal;
-
+use super::short_decimal::short_decimal;
 use crate::Delimiter;
 
 /// The text of a comment line, or of a Markdown fence, after its marker.
@@ -54,14 +53,22 @@ impl Delimiter {
             let before = text[..found]
                 .iter()
                 .rfind(|&&byte| byte != b' ' || self == Self::Spaces);
-            let opens =
-                before.is_none_or(|&byte| self.matches(byte)) && comment(&text[..found]).is_none();
+            let opens = before.is_none_or(|&byte| self.matches(byte))
+                && comment(&text[..found]).is_none()
+                && !self.is_lone_quote(&text[found + 1..]);
             from = 1 + if opens {
                 closing_quote(text, found + 1)?
             } else {
                 found
             };
         }
+    }
+
+    /// Whether the quote before `after` is a word of its own, as in a file of word vectors.
+    fn is_lone_quote(self, after: &[u8]) -> bool {
+        self == Self::Spaces
+            && after.starts_with(b" ")
+            && memchr3(b'\n', b'\r', b'"', after).is_some_and(|next| after[next] != b'"')
     }
 
     /// The length of the whole records at the start of `text`.

@@ -229,10 +229,8 @@ fn a_value_that_is_not_finite_is_named_or_dropped() {
     );
     let dataset = read_bytes(&file, &options(|o| o.drop_incomplete = true)).unwrap();
     assert_eq!(dataset.dropped_rows, [5]);
-    assert_eq!(
-        values.select(ndarray::Axis(0), &dataset.original_rows()),
-        dataset.matrix.into_f64()
-    );
+    values.remove_index(ndarray::Axis(0), 5);
+    assert_eq!(dataset.matrix.into_f64(), values);
 }
 
 #[test]

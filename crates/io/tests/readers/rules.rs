@@ -1,7 +1,7 @@
-use conedim_io::{Dataset, ReadOptions, Reason, left_out_columns};
+use conedim_io::{Dataset, ErrorKind, ReadOptions, Reason, left_out_columns};
 use ndarray::{Array2, Axis, concatenate, s};
 
-use crate::{csv, left_out, lines, npy, options, read_bytes, read_default, table};
+use crate::{assert_fails, csv, left_out, lines, npy, options, read_bytes, read_default, table};
 
 fn beside_table(column: impl Fn(usize) -> f64) -> Array2<f64> {
     concatenate![
@@ -13,9 +13,13 @@ fn beside_table(column: impl Fn(usize) -> f64) -> Array2<f64> {
 
 fn reason(name: &str, column: impl Fn(usize) -> f64) -> Option<Reason> {
     let names = [name, "a", "b", "c", "d"].map(String::from);
-    left_out_columns(beside_table(column).view(), Some(&names))
-        .first()
-        .map(|&(_, reason)| reason)
+    left_out_columns(
+        beside_table(column).view(),
+        Some(&names),
+        &ReadOptions::default(),
+    )
+    .first()
+    .map(|&(_, reason)| reason)
 }
 
 #[test]
@@ -42,7 +46,14 @@ fn bookkeeping_is_told_by_name_and_values_together() {
         reason("logged", |row| 1.7e9 + 60.0 * row as f64),
         Some(Reason::Date)
     );
+    assert_eq!(
+        reason("seconds", |row| row as f64 / 4.0),
+        Some(Reason::Date)
+    );
     assert_eq!(reason("site", |_| 7.0), Some(Reason::Constant));
+
+    // The leading rows of shards that are sorted by label.
+    assert_eq!(reason("label", |_| 0.0), Some(Reason::Label));
 
     assert_eq!(reason("x", counting), None);
     assert_eq!(reason("row", repeating), None);
@@ -121,4 +132,27 @@ fn a_distance_matrix_survives_with_any_labels() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_series_loses_its_clock_whatever_its_name() {
+    let values = beside_table(|row| 0.01 * row as f64);
+    for header in ["", "x,a,b,c,d\n"] {
+        let text = format!("{header}{}", csv(&values));
+        let series = read_bytes(&text, &options(|o| o.is_series = true)).unwrap();
+        assert_eq!(series.left_out[0].reason, Reason::Date);
+        assert_eq!(series.matrix.into_f64(), table());
+        assert_eq!(read_default(text).unwrap().matrix.into_f64(), values);
+    }
+}
+
+#[test]
+fn a_series_saved_as_one_row_is_pointed_out() {
+    let text = "0.5,1.5,0.25,2.5\n";
+    assert!(read_default(text).unwrap().notes[0].contains("--points-in columns"));
+    assert_fails(
+        read_bytes(text, &options(|o| o.is_series = true)),
+        ErrorKind::BadOption,
+        &["one row of 4 values", "--points-in columns"],
+    );
 }

@@ -112,7 +112,7 @@ fn joined_tables_share_groups_and_row_numbers() {
     ];
     let chosen = options(|o| (o.group_by, o.drop_incomplete) = (Some("g".into()), true));
     let dataset = read_all(&paths, &chosen).unwrap();
-    assert_eq!(dataset.original_rows(), [0, 2, 4, 5]);
+    assert_eq!(dataset.dropped_rows, [1, 3]);
     let groups = dataset.groups.unwrap();
     assert_eq!(
         (groups.labels, groups.of_row),

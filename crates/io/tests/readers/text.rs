@@ -84,6 +84,54 @@ fn what_surrounds_a_table_is_passed_over_with_a_note() {
 }
 
 #[test]
+fn closing_totals_may_stand_under_row_numbers_and_have_gaps() {
+    let body = lines(&table(), |row, cells| {
+        format!("{row},g{},{}", row % 2, cells.join(","))
+    });
+    for below in [
+        "Total,,1,2,3,4\n",
+        "Total,all,1,,,4\nMean,,1,n/a,3,4\n",
+        "Sum,,1\n",
+    ] {
+        let text = format!("id,site,a,b,c,d\n{body}{below}");
+        let dataset = read_bytes(text, &options(|o| o.group_by = Some("site".into()))).unwrap();
+        let groups = dataset.groups.unwrap();
+        assert_eq!(groups.labels, ["g0", "g1"], "{below}");
+        assert_eq!(groups.of_row.len(), 12);
+        assert_eq!(
+            (dataset.matrix.into_f64(), dataset.notes.len()),
+            (table(), 1)
+        );
+    }
+}
+
+#[test]
+fn word_vectors_keep_the_words_that_look_like_syntax() {
+    let words = [
+        "the", ",", "\"", "of", "#", "%", "1", "to", "and", "in", "a", "for",
+    ];
+    let body = lines(&table(), |row, cells| {
+        format!("{} {}", words[row], cells.join(" "))
+    });
+    assert_eq!(values(&format!("{body}# old 1 2 3 4\n")), table());
+    assert_fails(
+        read_default(format!("12 4\n{body}")),
+        ErrorKind::Malformed,
+        &["--skip-lines 1"],
+    );
+}
+
+#[test]
+fn the_faces_of_a_mesh_are_not_read_as_points() {
+    let vertices = lines(&table(), |_, cells| format!("v {}", cells[..3].join(" ")));
+    assert_fails(
+        read_default(format!("o part\n{vertices}f 1 2 3\nf 2 3 4\n")),
+        ErrorKind::Unsupported,
+        &["OBJ", "vertices"],
+    );
+}
+
+#[test]
 fn headers_of_numbers_are_told_from_data() {
     let indexed = lines(&table(), |row, cells| {
         format!("{},{}", 50 - row, cells.join(","))
@@ -254,7 +302,11 @@ fn lists_in_brackets_are_not_read_as_their_middle_columns() {
     let in_cells = lines(&table(), |row, cells| {
         format!("{},\"[{}, 0.123456789]\"", row % 5, cells.join(", "))
     });
-    for text in [json.replace('\n', ""), json, in_cells] {
+    let indented = format!(
+        "[\n{}]",
+        json.replace(['[', ' '], "\n").replace("],", "\n],")
+    );
+    for text in [json.replace('\n', ""), json, in_cells, indented] {
         assert_fails(read_default(text), ErrorKind::Unsupported, &["brackets"]);
     }
 }
@@ -273,6 +325,14 @@ fn columns_are_chosen_by_name_position_or_range() {
     };
     assert_eq!(choose(&["a..d"]).unwrap().matrix.into_f64(), table());
     assert_eq!(choose(&["3", "ID"]).unwrap().names.unwrap(), ["id", "c"]);
+    assert_fails(
+        read_bytes(
+            "a,b\n1,u\n2,v\n",
+            &options(|o| o.columns = vec!["a..b".into()]),
+        ),
+        ErrorKind::BadCell,
+        &["\"u\"", "no row is complete"],
+    );
     assert_fails(choose(&["e"]), ErrorKind::BadOption, &["id, a, b, c, d"]);
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Take};
 
 use flate2::bufread::ZlibDecoder;
 
-use crate::array::{Entry, Layout, Number, Scalar};
+use crate::array::{Entry, Layout, Number, Scalar, count};
 use crate::error::{Error, Result, bail, error};
 
 pub(super) const FIRST_VARIABLE: u64 = 128;
@@ -211,9 +211,7 @@ impl ByteOrder {
         };
         let own_name = text(&self.bytes(body)?);
         let name = path.unwrap_or(own_name);
-        let count = shape
-            .iter()
-            .fold(1, |count: usize, &len| count.saturating_mul(len));
+        let count = count(&shape);
         let mut entry = Entry::new(name.clone(), shape.clone(), class == CHAR);
         let what = match class {
             // MATLAB keeps the insides of objects in a nameless variable.

@@ -32,24 +32,40 @@ pub(crate) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
 
     let mut dataset = None;
     file.visit(variables[index], true, &mut |entry, values| {
-        match values {
-            _ if entry.name != chosen.name => {}
-            Values::Other(what) => bail!(Unsupported, "{} is {what}", entry.name),
-            Values::Numbers(layout, reader, available) => {
-                let points_in = options.points_in.map_or_else(|| orientation(chosen, &entries), Ok)?;
-                let mut read = layout.read(reader, Some(available), &ReadOptions { points_in: Some(points_in), ..options.clone() })?;
-                if options.points_in.is_none() && points_in == PointsIn::Columns && chosen.shape[0] > 1 {
-                    let (name, count) = (&chosen.name, read.matrix.rows());
-                    read.notes.push(format!(
-                        "Read the {count} columns of {name} as the points; --points-in rows reads its rows."
-                    ));
-                }
-                dataset = Some(read);
-            }
+        if entry.name == chosen.name {
+            dataset = Some(load(chosen, &entries, values, options)?);
         }
         Ok(())
     })?;
     dataset.ok_or_else(|| error!(Malformed, "the file changed while it was being read"))
+}
+
+fn load(
+    chosen: &Entry,
+    entries: &[Entry],
+    values: Values,
+    options: &ReadOptions,
+) -> Result<Dataset> {
+    let name = &chosen.name;
+    let (layout, reader, available) = match values {
+        Values::Numbers(layout, reader, available) => (layout, reader, available),
+        Values::Other(what) => bail!(Unsupported, "{name} is {what}"),
+    };
+    let points_in = options
+        .points_in
+        .map_or_else(|| orientation(chosen, entries), Ok)?;
+    let oriented = ReadOptions {
+        points_in: Some(points_in),
+        ..options.clone()
+    };
+    let mut dataset = layout.read(reader, Some(available), &oriented)?;
+    if options.points_in.is_none() && points_in == PointsIn::Columns && chosen.shape[0] > 1 {
+        let count = dataset.matrix.rows();
+        dataset.notes.push(format!(
+            "Read the {count} columns of {name} as the points; --points-in rows reads its rows."
+        ));
+    }
+    Ok(dataset)
 }
 
 /// MATLAB users keep points in columns about as often as in rows, so this needs evidence.

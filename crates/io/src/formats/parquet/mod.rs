@@ -70,8 +70,7 @@ impl Table {
             for &column in &plan.data {
                 loaded.push(match contents[column] {
                     Content::Vector => (column, vector_len(&file, column, &names[column])?),
-                    Content::Number => (column, 1),
-                    Content::Other(Reason::Label) => (column, 1),
+                    Content::Number | Content::Other(Reason::Label) => (column, 1),
                     Content::Other(reason) => bail!(
                         BadOption,
                         "column {:?} does not hold numbers ({reason})",
