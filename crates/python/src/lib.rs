@@ -31,7 +31,7 @@ mod _native {
     #[pymodule_export]
     use super::study::{Study, Task};
     #[pymodule_export]
-    use super::{catalog, synth};
+    use super::{catalog, default_options, synth};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -41,6 +41,12 @@ mod _native {
 #[pyfunction]
 fn catalog() -> String {
     to_json(&conedim::registry::catalog())
+}
+
+/// The options of a study with their defaults, as JSON.
+#[pyfunction]
+fn default_options() -> String {
+    to_json(&conedim::Options::default())
 }
 
 /// Generated points, and for each its dimension, piece, and distances to a boundary and a crossing.

@@ -91,6 +91,31 @@ def test_missing_values_are_named_or_dropped(cube):
         mle(np.ma.masked_equal(cube, cube[0, 3]))
 
 
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_stray_word_does_not_cost_a_column(cube, frame):
+    spoilt = [str(value) for value in cube[:, 0]]
+    spoilt[7] = "error"
+    postcodes = [f"{row:05}" for row in range(600)]
+    table = frame({"a": spoilt, "b": cube[:, 1], "c": cube[:, 2], "postcode": postcodes})
+    with pytest.raises(ValueError, match="row 7, column a"):
+        mle(table)
+    result = mle(table, drop_incomplete=True)
+    assert result.input.column_names == ["a", "b", "c"]
+    assert result.dimension == mle(np.delete(cube[:, :3], 7, axis=0)).dimension
+
+
+def test_a_series_loses_its_clock():
+    values = conedim.synth("lorenz", n=3000, observed=1)
+    timed = np.column_stack([np.arange(3000) / 100, values])
+    assert mle(timed, embed=4).dimension == mle(values, embed=4).dimension
+
+
+def test_rows_have_no_labels_if_every_group_fails(cube):
+    groups = np.arange(600) // 2
+    assert not conedim.boundary(cube, group_by=groups).flags.any()
+    assert conedim.separate(cube, group_by=groups).labels.tolist() == [-1] * 600
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

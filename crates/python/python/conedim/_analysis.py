@@ -47,7 +47,7 @@ def separate(X: Any, method: str = "auto", **options: Any) -> Separation:
 def _once(kind: type[_R], command: str, X: Any, method: Methods, options: dict[str, Any]) -> _R:
     data_options = take(options, DATA_OPTIONS)
     job = task(command, method, options)
-    return kind(load(X, data_options), job, per_row=not job.samples())
+    return kind(load(X, data_options), job)
 
 
 class Analysis:
@@ -76,5 +76,4 @@ class Analysis:
         return self._run(Separation, "separate", method, parameters)
 
     def _run(self, kind: type[_R], command: str, method: Methods, parameters: dict[str, Any]) -> _R:
-        job = task(command, method, parameters)
-        return kind(self._study, job, per_row=not job.samples())
+        return kind(self._study, task(command, method, parameters))

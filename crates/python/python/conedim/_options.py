@@ -13,18 +13,7 @@ from . import _native
 from ._tables import read_table
 
 TABLE_OPTIONS: dict[str, Any] = {"columns": None, "group_by": None, "drop_incomplete": False}
-STUDY_OPTIONS: dict[str, Any] = {
-    "distances": False,
-    "metric": "euclidean",
-    "scale": "auto",
-    "duplicates": "merge",
-    "engine": "auto",
-    "embed": None,
-    "delay": None,
-    "theiler": None,
-    "sample": None,
-    "seed": 0,
-}
+STUDY_OPTIONS: dict[str, Any] = json.loads(_native.default_options())
 DATA_OPTIONS = TABLE_OPTIONS | STUDY_OPTIONS | {"threads": None}
 
 

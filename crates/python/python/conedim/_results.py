@@ -42,9 +42,10 @@ class Result:
     input: Record
     groups: list[Record]
 
-    def __init__(self, data: _native.Data | _native.Study, task: _native.Task, per_row: bool):
-        self._data, self._task, self._has_rows = data, task, per_row
-        self._outcome = data.run(task, per_row)
+    def __init__(self, data: _native.Data | _native.Study, task: _native.Task, lazy: bool = False):
+        # Values per row wait until they are read if `lazy`, or if they need a search of their own.
+        self._data, self._task, self._has_rows = data, task, not (lazy or task.samples())
+        self._outcome = data.run(task, self._has_rows)
         self._json = self._outcome.json()
         vars(self).update(parse(self._json))
 
@@ -73,6 +74,12 @@ class Result:
                 raise RuntimeError("the data has changed since this result was computed")
             self._outcome, self._has_rows = outcome, True
             vars(self).pop("_page", None)
+
+    def _column(self, *names: str) -> NDArray[np.float64]:
+        """Whichever of these columns there is. There is none if every group failed."""
+        for name in self.per_row.keys() & names:
+            return self.per_row[name]
+        return np.full(self.input.rows + self.input.dropped_rows, np.nan)
 
     @cached_property
     def _page(self) -> str:
@@ -120,13 +127,13 @@ class Detection(Result):
     @property
     def flags(self) -> NDArray[np.bool_]:
         """Whether each row has the feature."""
-        flags: NDArray[np.bool_] = next(iter(self.per_row.values())) == 1
+        flags: NDArray[np.bool_] = self._column("boundary", "intersection") == 1
         return flags
 
     @property
     def scores(self) -> NDArray[np.float64]:
         """The evidence at each row: higher is stronger."""
-        return self.per_row["score"]
+        return self._column("score")
 
 
 class Separation(Result):
@@ -138,4 +145,4 @@ class Separation(Result):
     @property
     def labels(self) -> NDArray[np.int64]:
         """Each row's position in `pieces`, or -1 for a row that has none."""
-        return np.nan_to_num(self.per_row["piece"], nan=-1).astype(np.int64)
+        return np.nan_to_num(self._column("piece"), nan=-1).astype(np.int64)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import datetime
+import itertools
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +15,11 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import as_array, as_matrix
 
+# The name of the column of labels, the distinct labels, and each row's position among them.
 Groups = tuple[str, list[str], list[int]]
+
+# Whether a column holds more numbers than words is judged on this many values.
+_JUDGED_VALUES = 1000
 
 
 @dataclass
@@ -75,7 +80,7 @@ def _planned(
     kinds = [_kind(column, array) for (_, column), array in zip(frame, arrays, strict=True)]
     used, group, left_out = _native.plan_columns(names, kinds, wanted, group_by)
 
-    parts = [_numbers(names[at], arrays[at], kinds[at]) for at in used]
+    parts = [_numbers(names[at], arrays[at], kinds[at], drop_incomplete) for at in used]
     # Stacking as rows and turning once is far quicker than filling columns one by one.
     values = parts[0] if len(parts) == 1 else np.concatenate([part.T for part in parts]).T
     has_vectors = any(kinds[at] == "vector" for at in used)
@@ -93,13 +98,35 @@ def _is_missing(value: Any) -> bool:
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
+def _present(array: NDArray[Any]) -> Iterator[Any]:
+    return (value for value in array if not _is_missing(value))
+
+
+def _reads_as_number(value: Any) -> bool:
+    try:
+        float(value)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _is_numbers_with_strays(array: NDArray[Any]) -> bool:
+    """One stray word makes a CSV reader keep a whole column as text. Text that is all numbers, such
+    as postcodes, was made so on purpose."""
+    judged = [*map(_reads_as_number, itertools.islice(_present(array), _JUDGED_VALUES))]
+    return 2 * sum(judged) >= len(judged) and not all(map(_reads_as_number, _present(array)))
+
+
 def _kind(column: Any, array: NDArray[Any]) -> str:
     """What a column holds, in the words that `plan_columns` takes."""
     if array.ndim > 1:
         return "vector"
-    if str(getattr(column, "dtype", "")) == "category" and array.dtype.kind in "iuf":
+    is_category = str(getattr(column, "dtype", "")).lower().startswith(("categor", "enum"))
+    if is_category and array.dtype.kind in "iuf":
         return "label"
-    first = next((value for value in array if not _is_missing(value)), None)
+    first = next(_present(array), None)
+    if isinstance(first, str) and not is_category and _is_numbers_with_strays(array):
+        return "number"
     kinds: list[tuple[Any, str]] = [
         (type(None), "empty" if len(array) else "number"),
         (bool | np.bool_, "label"),
@@ -110,22 +137,24 @@ def _kind(column: Any, array: NDArray[Any]) -> str:
     return next((kind for types, kind in kinds if isinstance(first, types)), "text")
 
 
-def _numbers(name: str, array: NDArray[Any], kind: str) -> NDArray[Any]:
-    """A column as a matrix, with NaN for missing values."""
-    if array.dtype.kind != "O":
+def _numbers(name: str, array: NDArray[Any], kind: str, drop_incomplete: bool) -> NDArray[Any]:
+    """A column as a matrix, with NaN for missing values and for any that are to be dropped."""
+    if array.dtype.kind not in "OU":
         return as_matrix(array)
-    width = 1
-    if kind == "vector":
-        width = next(len(value) for value in array if not _is_missing(value))
+    width = np.size(next(_present(array))) if kind == "vector" else 1
     rows = []
     for row, value in enumerate(array):
         try:
             cell = np.full(width, np.nan) if _is_missing(value) else np.ravel(value)
             rows.append(as_matrix(cell).reshape(width))
         except (TypeError, ValueError):
-            expected = f"a vector of {width} numbers" if kind == "vector" else "a number"
-            place = f"row {row}, column {name} (counting from 0)"
-            raise ValueError(f"{place} is not {expected}; correct it or drop it") from None
+            if not drop_incomplete:
+                expected = f"a vector of {width} numbers" if kind == "vector" else "a number"
+                raise ValueError(
+                    f"row {row}, column {name} (counting from 0) is not {expected}; "
+                    "correct it, or drop such rows with drop_incomplete=True"
+                ) from None
+            rows.append(np.full(width, np.nan))
     return np.array(rows).reshape(len(array), width)
 
 

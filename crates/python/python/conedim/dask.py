@@ -42,7 +42,7 @@ def estimate(array: Any, method: Methods = "auto", **options: Any) -> Estimate:
     chunks = _Chunks(array, encoded, threads)
     study = _native.stream(chunks, len(array), left_out, job, encoded, threads)
     # Values per row would take memory in proportion to the data, so they wait until asked for.
-    return Estimate(study, job, per_row=False)
+    return Estimate(study, job, lazy=True)
 
 
 def _coordinates(array: Any) -> tuple[Any, list[tuple[str, str]]]:
