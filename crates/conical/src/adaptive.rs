@@ -4,6 +4,7 @@
 //! neighbours, curvature and noise each make points disagree, so both choices maximise agreement
 //! on a sample of centres.
 
+use conedim_core::local::quantile;
 use conedim_core::{Analysis, Request, Result};
 
 use crate::limits::saturation;
@@ -70,10 +71,9 @@ fn radii(analysis: &Analysis<'_>) -> Result<Vec<f64>> {
         .map(|power| 1 << power)
         .take_while(|&rank| rank < farthest);
     let medians = ranks.chain([farthest]).map(|rank| {
-        let mut radii = neighborhoods.map(|around| around.prefix(rank).radius())?;
-        radii.sort_unstable_by(f64::total_cmp);
+        let radii = neighborhoods.map(|around| around.prefix(rank).radius())?;
         // Just past the median, so that rounding cannot split a shell of a grid.
-        Ok(radii[radii.len() / 2] * 1.001)
+        Ok(quantile(radii, 0.5) * 1.001)
     });
     medians.collect()
 }

@@ -1,4 +1,4 @@
-//! Local statistics that several methods share.
+//! Small statistics that several methods share.
 
 use crate::Space;
 
@@ -45,6 +45,31 @@ impl Mean {
     }
 }
 
+/// The value that a `share` of the values are below, or NaN if there are none. It is always one of
+/// them: the nearest in rank, and the upper of two that are equally near.
+pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let Some(last) = values.len().checked_sub(1) else {
+        return f64::NAN;
+    };
+    let rank = (share * last as f64).round() as usize;
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}
+
+/// The middle value or the mean of the middle two, or NaN if there are no values.
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let count = values.len();
+    if count == 0 {
+        return f64::NAN;
+    }
+    let (below, &mut upper, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
+    match below.iter().copied().reduce(f64::max) {
+        Some(lower) if count.is_multiple_of(2) => lower.midpoint(upper),
+        _ => upper,
+    }
+}
+
 /// Whether no column takes more than two values, as in black-and-white images and bit vectors.
 pub fn is_two_valued(space: &Space<'_>) -> bool {
     let Some(points) = space.points() else {
@@ -79,6 +104,15 @@ mod tests {
         let expected = (4f64.ln() + 2f64.ln()) / 2.0;
         assert!((mean_log_ratio(&[1.0, 2.0, 4.0]) - expected).abs() < 1e-15);
         assert!((mean_log_ratio(&[1e-200, 1e-200, 1.0]) - 200.0 * 10f64.ln()).abs() < 1e-10);
+    }
+
+    #[test]
+    fn a_quantile_is_one_of_the_values_and_the_median_may_lie_between_two() {
+        let values = [4.0, 1.0, 8.0, 2.0];
+        let quantiles = [0.0, 0.3, 0.5, 1.0].map(|share| quantile(values, share));
+        assert_eq!(quantiles, [1.0, 2.0, 4.0, 8.0]);
+        assert_eq!([median(values), median([4.0, 1.0, 2.0])], [3.0, 2.0]);
+        assert!(median([]).is_nan() && quantile([], 0.5).is_nan());
     }
 
     #[test]

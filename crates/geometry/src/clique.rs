@@ -2,7 +2,7 @@
 
 const WORD: usize = u64::BITS as usize;
 
-/// An undirected graph without loops, one bit per ordered pair. One value can be refilled many
+/// An undirected graph without loops, with a bit for each pair. One value can be refilled many
 /// times without allocating.
 #[derive(Clone, Debug, Default)]
 pub struct BitGraph {
@@ -30,6 +30,12 @@ impl BitGraph {
     ) {
         (self.order, self.words) = (order, order.div_ceil(WORD));
         self.rows.clear();
+        if self.words == 1 {
+            // The search within one word reads only each vertex's later neighbours.
+            let later = |i: usize| word(i, i + 1..order) << 1 << i;
+            self.rows.extend((0..order).map(later));
+            return;
+        }
         for i in 0..order {
             let starts = (0..self.words).map(|w| w * WORD);
             self.rows
@@ -64,6 +70,17 @@ impl BitGraph {
 
 /// The larger of `best` and the largest clique that adds `candidates` to one of `size` vertices.
 fn grow_in_word(rows: &[u64], mut candidates: u64, size: usize, mut best: usize) -> usize {
+    if size + 1 == best {
+        // Most searches end here, where one edge is all that is missing and nothing need be counted.
+        let (mut rest, mut reached) = (candidates, 0);
+        while rest != 0 {
+            reached |= rows[rest.trailing_zeros() as usize];
+            rest &= rest - 1;
+        }
+        if reached & candidates == 0 {
+            return best;
+        }
+    }
     let mut left = candidates.count_ones() as usize;
     best = best.max(size + left.min(1));
     while size + left > best {

@@ -9,5 +9,5 @@ pub use angles::AngleSigns;
 pub use clique::BitGraph;
 pub use cone::{Cone, SmallestCone};
 pub use linear::{
-    Cholesky, Origin, PrincipalComponents, QuadraticFit, SymmetricEigen, product, small_eigen,
+    Cholesky, Origin, PrincipalComponents, QuadraticFit, SymmetricEigen, add_scaled, dot, product,
 };

@@ -1,6 +1,7 @@
 //! Trajectories recorded so finely that a point's neighbours are its own past and future.
 
 use super::lags::{Lags, moves_in_small_steps};
+use crate::local::quantile;
 use crate::{Analysis, Note, Request, Result};
 
 const PROBES: usize = 128;
@@ -100,9 +101,9 @@ fn share_of_neighbors_in_time(analysis: &Analysis<'_>) -> Result<f64> {
 /// far closer than others.
 fn passes_keep_their_distance(windowed: &Analysis<'_>) -> Result<bool> {
     let request = Request::new(1).centres(windowed.sample(PROBES));
-    let mut gaps = windowed
+    let gaps = windowed
         .neighborhoods(&request)?
         .map(|around| around.radius())?;
-    gaps.sort_unstable_by(f64::total_cmp);
-    Ok(gaps[gaps.len() * 9 / 10] < EVEN_GAPS * gaps[gaps.len() / 10])
+    let [narrow, wide] = [0.1, 0.9].map(|share| quantile(gaps.iter().copied(), share));
+    Ok(wide < EVEN_GAPS * narrow)
 }

@@ -2,6 +2,7 @@
 
 use conedim::Analysis;
 use conedim::fractal::{CorrelationIntegral, Fit, Model, Spacing};
+use conedim::local::median;
 use conedim::synth::Recipe;
 use conedim_report::chart::{Axis, Chart, Figure, Mark};
 
@@ -37,12 +38,11 @@ fn simulation(_: &Data) -> Result<Record> {
         let methods = Axis::categories("method", LINES.map(|(name, _)| name));
         let mut chart = Chart::new(title, methods, Axis::linear("estimated dimension"));
         for (position, (name, model)) in LINES.into_iter().enumerate() {
-            let mut values: Vec<f64> = fits(shape, model)?
+            let values: Vec<f64> = fits(shape, model)?
                 .iter()
                 .map(|fit| fit.dimension)
                 .collect();
-            values.sort_by(f64::total_cmp);
-            let median = values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]);
+            let median = median(values.iter().copied());
             let status = Status::of((median / truth - 1.0).abs() <= 0.1, median.round() == truth);
             let remark = if model == Model::Slope {
                 ""

@@ -5,7 +5,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
-use crate::{SymmetricEigen, product};
+use crate::{SymmetricEigen, add_scaled, dot, product};
 
 /// Ky Fan's inequality: under any weights, the mean squared cosine with a d-dimensional subspace
 /// is at most the sum of the d largest eigenvalues of the weighted scatter. Weight moves towards
@@ -37,22 +37,28 @@ pub(super) fn no_line_fits(units: ArrayView2<f64>, needed: f64) -> bool {
     const STEPS: usize = 200;
     // Two vectors of one nappe have a cosine of at least cos(2 x angle).
     let ambiguous = 1.0 - 2.0 * needed;
-    let oriented: Vec<Array1<f64>> = (units.rows().into_iter().zip(units.dot(&units.row(0))))
-        .filter(|(_, cosine)| cosine.abs() > ambiguous)
-        .map(|(unit, cosine)| &unit * cosine.signum())
-        .collect();
-    let mut point = units.row(0).to_owned();
+    let (count, rank) = units.dim();
+    let mut point: Vec<f64> = (0..rank).map(|axis| units[[0, axis]]).collect();
+    let mut oriented = Vec::with_capacity(count * rank);
+    for row in 0..count {
+        let cosine: f64 = (0..rank).map(|axis| units[[row, axis]] * point[axis]).sum();
+        if cosine.abs() > ambiguous {
+            oriented.extend((0..rank).map(|axis| units[[row, axis]] * cosine.signum()));
+        }
+    }
     for _ in 0..STEPS {
-        let square = point.dot(&point);
+        let square = dot(&point, &point);
         if square < needed {
             return true;
         }
-        let heights = oriented.iter().map(|unit| (unit.dot(&point), unit));
+        let heights = oriented
+            .chunks_exact(rank)
+            .map(|unit| (dot(unit, &point), unit));
         match heights.min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((height, lowest)) if height < (needed * square).sqrt() => {
                 let step = ((square - height) / (square - 2.0 * height + 1.0)).min(1.0);
-                point *= 1.0 - step;
-                point.scaled_add(step, lowest);
+                point.iter_mut().for_each(|value| *value *= 1.0 - step);
+                add_scaled(&mut point, step, lowest);
             }
             _ => break,
         }

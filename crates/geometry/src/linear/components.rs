@@ -53,14 +53,6 @@ impl PrincipalComponents {
         mean_squares(SymmetricEigen::values_of(moment.view()), offsets.nrows())
     }
 
-    /// The `variances` of [`PrincipalComponents::from_gram`] alone, which is faster.
-    pub fn variances_of_gram(gram: ArrayView2<f64>, origin: Origin) -> Vec<f64> {
-        mean_squares(
-            SymmetricEigen::values_of(centred_gram(gram, origin).view()),
-            gram.nrows(),
-        )
-    }
-
     fn from_gram_eigen(SymmetricEigen { values, vectors }: SymmetricEigen) -> Self {
         let count = values.len();
         let lengths: Vec<f64> = values.iter().map(|value| value.max(0.0).sqrt()).collect();

@@ -70,7 +70,7 @@ fn normalised(matrix: ArrayView2<f64>) -> (Array2<f64>, f64) {
 
 /// Eigenvalues (largest first) and eigenvectors (as rows) of a tiny symmetric matrix, by cyclic
 /// Jacobi rotations and without allocating. Only the lower triangle is read.
-pub fn small_eigen<const N: usize>(matrix: [[f64; N]; N]) -> ([f64; N], [[f64; N]; N]) {
+fn small_eigen<const N: usize>(matrix: [[f64; N]; N]) -> ([f64; N], [[f64; N]; N]) {
     // Jacobi converges quadratically: a handful of sweeps reach rounding error.
     const MAX_SWEEPS: usize = 30;
     let lower = |i: usize, j: usize| matrix[i.max(j)][i.min(j)];

@@ -1,5 +1,7 @@
 //! Normal equations of small least-squares problems.
 
+use super::{add_scaled, dot};
+
 /// A column is dependent when the earlier ones leave less than this share of its square.
 /// Normal equations square the condition number, so anything smaller is rounding error.
 const DEPENDENT_SHARE: f64 = 1e-11;
@@ -25,9 +27,9 @@ impl Cholesky {
             let (above, rest) = self.lower.split_at_mut(i * order);
             let row = &mut rest[..=i];
             for (j, earlier) in above.chunks_exact(order).enumerate() {
-                row[j] = (row[j] - dot(&row[..j], earlier)) * earlier[j];
+                row[j] = (row[j] - dot(&row[..j], &earlier[..j])) * earlier[j];
             }
-            let left = row[i] - dot(&row[..i], row);
+            let left = row[i] - dot(&row[..i], &row[..i]);
             row[i] = if left > DEPENDENT_SHARE * row[i] {
                 left.sqrt().recip()
             } else {
@@ -48,7 +50,7 @@ impl Cholesky {
     pub fn whiten(&self, vector: &mut [f64]) {
         for i in 0..self.order {
             let row = &self.lower[i * self.order..][..=i];
-            vector[i] = (vector[i] - dot(&vector[..i], row)) * row[i];
+            vector[i] = (vector[i] - dot(&vector[..i], &row[..i])) * row[i];
         }
     }
 
@@ -59,14 +61,7 @@ impl Cholesky {
             let row = &self.lower[i * self.order..][..=i];
             let solved = vector[i] * row[i];
             vector[i] = solved;
-            vector[..i]
-                .iter_mut()
-                .zip(row)
-                .for_each(|(x, l)| *x -= l * solved);
+            add_scaled(&mut vector[..i], -solved, row);
         }
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(x, y)| x * y).sum()
 }

@@ -39,20 +39,15 @@ fn scores_keep_the_geometry_whether_from_offsets_or_dot_products() {
         let centred = &offsets - &offsets.mean_axis(Axis(0)).unwrap();
         let gram = offsets.dot(&offsets.t());
         for (origin, vectors) in [(Origin::Apex, &offsets), (Origin::Mean, &centred)] {
-            let from_offsets = (
-                PrincipalComponents::from_offsets(offsets.view(), origin),
-                PrincipalComponents::variances_of_offsets(offsets.view(), origin),
-            );
-            let from_gram = (
-                PrincipalComponents::from_gram(gram.view(), origin),
-                PrincipalComponents::variances_of_gram(gram.view(), origin),
-            );
-            for (PrincipalComponents { variances, scores }, alone) in [from_offsets, from_gram] {
+            let from_offsets = PrincipalComponents::from_offsets(offsets.view(), origin);
+            let alone = PrincipalComponents::variances_of_offsets(offsets.view(), origin);
+            let mut pairs = alone.iter().zip(&from_offsets.variances);
+            assert!(pairs.all(|(alone, with_scores)| (alone - with_scores).abs() < 1e-10));
+            let from_gram = PrincipalComponents::from_gram(gram.view(), origin);
+            for PrincipalComponents { variances, scores } in [from_offsets, from_gram] {
                 assert_close(&scores.dot(&scores.t()), &vectors.dot(&vectors.t()), 1e-10);
-                for variances in [variances, alone] {
-                    let diagonal = Array2::from_diag(&Array1::from(variances));
-                    assert_close(&(scores.t().dot(&scores) / count as f64), &diagonal, 1e-10);
-                }
+                let diagonal = Array2::from_diag(&Array1::from(variances));
+                assert_close(&(scores.t().dot(&scores) / count as f64), &diagonal, 1e-10);
             }
         }
     }

@@ -1,11 +1,10 @@
 //! Choosing the size of a patch, from a sample of neighbourhoods of growing size.
 
-use conedim_core::local::{Mean, mean_log_ratio};
-
+use conedim_core::local::{Mean, mean_log_ratio, quantile};
 use conedim_core::{Analysis, Neighborhood, Neighborhoods, Note, Request, Result};
 use conedim_geometry::QuadraticFit;
 
-use crate::local::{Frame, Sheet, WHOLE_RATIO, quantile};
+use crate::local::{Frame, Sheet, WHOLE_RATIO};
 
 /// The number of centres that the choice rests on.
 pub(super) const PILOT: usize = 128;

@@ -2,7 +2,9 @@
 //!
 //! Lengths here are in units of the neighbourhood's radius, and the point is at the origin.
 
-use crate::local::{Sheet, add_scaled, dot};
+use conedim_geometry::{add_scaled, dot};
+
+use crate::local::Sheet;
 
 /// A ball whose centre lies at `distance` from the point, cut off at `height` in that direction.
 #[derive(Debug, Clone, Copy)]

@@ -1,9 +1,10 @@
 //! A cheap test that rules most points out, and measures how evenly the data is sampled.
 
+use conedim_core::local::quantile;
 use conedim_core::{Analysis, Neighborhood, Request, Result};
+use conedim_geometry::{add_scaled, dot};
 
 use crate::atlas::{Scale, visit};
-use crate::local::{add_scaled, dot, quantile};
 
 const NEIGHBORS: usize = 20;
 /// The density at a point is read from this many neighbours.

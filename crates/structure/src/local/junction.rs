@@ -1,6 +1,8 @@
 //! Whether two sheets of a neighbourhood meet, and where.
 
-use super::{Frame, Sheet, Split, add_scaled, dot};
+use conedim_geometry::{add_scaled, dot};
+
+use super::{Frame, Sheet, Split};
 
 /// The sine of the least angle that counts as a crossing: 12 degrees.
 const CROSSING_SINE: f64 = 0.2;

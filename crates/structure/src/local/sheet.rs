@@ -1,9 +1,9 @@
 //! One smooth sheet: heights that are a quadratic in a few tangent coordinates.
 
-use conedim_geometry::{Cholesky, QuadraticFit, SymmetricEigen};
+use conedim_geometry::{Cholesky, QuadraticFit, SymmetricEigen, add_scaled, dot};
 use ndarray::{Array2, ArrayView2};
 
-use super::{Frame, add_scaled, dot};
+use super::Frame;
 
 /// The size of a second-order coefficient that a fit takes for ordinary.
 const USUAL_BEND: f64 = 0.3;

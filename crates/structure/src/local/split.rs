@@ -3,10 +3,11 @@
 //! Random seeds are grown into candidate sheets of every plausible dimension. The best one, two or
 //! three of them are chosen by penalised likelihood, against a shapeless cloud as the baseline.
 
+use conedim_core::local::quantile;
 use rand::{Rng, RngExt};
 
 use super::part::{Part, SHAPELESS, STRAY, THINNEST, best, merit, shared_gain};
-use super::{Frame, Sheet, quantile};
+use super::{Frame, Sheet};
 
 /// What an even spread gains at each point over a normal one of the same variance.
 const EVENNESS: f64 = 0.2;
