@@ -1,3 +1,4 @@
+use conedim_core::local::median;
 use conedim_core::{
     Analysis, Argument, Error, Estimate, Estimator, Method, MethodInfo, Needs, Neighborhoods, Note,
     Parameter, Parameters, Request, Result, parameters,
@@ -5,6 +6,7 @@ use conedim_core::{
 
 use super::study::{judge, or_reason};
 use crate::model::around;
+use crate::region::TypicalSlope;
 use crate::{CorrelationIntegral, Fit, ScalingRegion, Spacing};
 
 /// Radii below the outer one that are counted in the same pass, to judge the result by.
@@ -88,14 +90,17 @@ impl Estimator for CorrInt {
         }
         let neighborhoods =
             analysis.neighborhoods(&Request::new(k2).centres(analysis.centres(None)))?;
-        let [nearest, inner, outer] = [1, k1, k2].map(|k| sorted_radii(&neighborhoods, k));
+        let [mut nearest, inner, outer] = [1, k1, k2].map(|k| radii_at(&neighborhoods, k));
         let (Some(r1), Some(r2)) = (untied_median(&inner), untied_median(&outer)) else {
             let message = "Many pairs are tied at one of the two radii, as on a grid, so counts inside them do \
                            not measure a dimension. The slope method spans many radii.";
             return Ok(Estimate::declined(self, Note::new("ties", message)));
         };
 
-        let closest = nearest[nearest.len().min(20) - 1].clamp(1e-9 * r1, 0.9 * r1);
+        // The survey starts where 20 points have a neighbour, which is about 10 pairs.
+        let rank = nearest.len().min(20) - 1;
+        let closest = nearest.select_nth_unstable_by(rank, f64::total_cmp).1;
+        let closest = closest.clamp(1e-9 * r1, 0.9 * r1);
         let mut radii = Spacing::Geometric.spread(closest, r2.next_down(), SURVEYED);
         let at_r1 = radii.partition_point(|&radius| radius < r1.next_down());
         radii.insert(at_r1, r1.next_down());
@@ -108,30 +113,26 @@ impl Estimator for CorrInt {
             interval: around(dimension, integral.margin(slope)),
             regression: None,
         };
-        Ok(judge(
-            self,
-            &fit,
-            &or_reason(ScalingRegion::within(&integral), "no-scaling-region")?,
-            true,
-        ))
+        let typical = TypicalSlope::of_neighborhoods(&neighborhoods);
+        let region = ScalingRegion::within(&integral).map(|region| region.with_typical(typical));
+        let region = or_reason(region, "no-scaling-region")?;
+        Ok(judge(self, &fit, &region, true))
     }
 }
 
-/// Each centre's distance to its k-th neighbour, ascending.
-fn sorted_radii(neighborhoods: &Neighborhoods<'_>, k: usize) -> Vec<f64> {
-    let mut radii: Vec<f64> = (0..neighborhoods.len())
+/// Each centre's distance to its k-th neighbour.
+fn radii_at(neighborhoods: &Neighborhoods<'_>, k: usize) -> Vec<f64> {
+    (0..neighborhoods.len())
         .map(|at| neighborhoods.get(at).prefix(k).radius())
-        .collect();
-    radii.sort_unstable_by(f64::total_cmp);
-    radii
+        .collect()
 }
 
-fn untied_median(sorted: &[f64]) -> Option<f64> {
-    let median = sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]);
-    let tied = sorted
+fn untied_median(radii: &[f64]) -> Option<f64> {
+    let median = median(radii.iter().copied());
+    let tied = radii
         .iter()
         .filter(|&&radius| (radius - median).abs() <= 1e-5 * median)
         .count();
     // Two points always tie when each is the other's k-th neighbour.
-    (median > 0.0 && tied as f64 <= (TIED_SHARE * sorted.len() as f64).max(2.0)).then_some(median)
+    (median > 0.0 && tied as f64 <= (TIED_SHARE * radii.len() as f64).max(2.0)).then_some(median)
 }

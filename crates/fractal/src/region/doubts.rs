@@ -5,7 +5,7 @@ use std::ops::Range;
 use conedim_core::regression::Regression;
 use conedim_core::{Note, Verdict};
 
-use super::ScalingRegion;
+use super::{ScalingRegion, TypicalSlope};
 use crate::line::{Line, logarithms};
 use crate::model::around;
 
@@ -26,12 +26,16 @@ const EDGE_BIAS: f64 = 0.3;
 const SMOOTH_BEND: f64 = 4.0;
 /// Up to this many pairs per point, a radius describes neighbourhoods and not the shape as a whole.
 const LOCAL_PAIRS: f64 = 20.0;
+/// Around a typical point the slope may be this share higher before the difference is a doubt. A
+/// chaotic attractor's natural unevenness gives less.
+const UNEVEN: f64 = 0.05;
 
 type Doubt = (Verdict, Note);
 
 impl ScalingRegion {
     /// An interval for the dimension. It covers sampling error, ripples, the loss at edges, the
-    /// slope that the window's bend points to, and the slope at any scale that disagrees.
+    /// slope that the window's bend points to, a higher slope around typical points, and the slope
+    /// at any scale that disagrees.
     pub(crate) fn interval(&self) -> Option<[f64; 2]> {
         let slope = self.line.slope;
         // Ripples that are part of the set tilt the line too, and no resampling shows that.
@@ -42,6 +46,9 @@ impl ScalingRegion {
         let values = &self.curve.y[self.window.clone()];
         let share_of_extent =
             values.iter().map(|y| (y / slope).exp()).sum::<f64>() / values.len() as f64;
+        let high = self
+            .steeper_typical()
+            .map_or(high, |typical| high.max(typical.interval[1] + ripples));
         let edges = [low, high + EDGE_BIAS * slope * share_of_extent];
         let at_zero = self
             .bend(&self.integral().values())
@@ -60,6 +67,15 @@ impl ScalingRegion {
             .or_else(|| self.scale_dependent())
             .or_else(|| self.bent())
             .or_else(|| self.too_few_points())
+            .or_else(|| self.uneven())
+    }
+
+    /// The slope around a typical point, if it exceeds the region's by more than chance.
+    fn steeper_typical(&self) -> Option<TypicalSlope> {
+        self.typical.filter(|typical| {
+            let [low, high] = typical.interval;
+            low > self.line.slope && high.is_finite()
+        })
     }
 
     fn slope_of(&self, values: &[f64]) -> f64 {
@@ -198,6 +214,19 @@ impl ScalingRegion {
             at_zero.max(0.0)
         );
         Some((verdict, Note::new("no-plateau", message)))
+    }
+
+    /// The correlation dimension never exceeds the dimension around a typical point.
+    fn uneven(&self) -> Option<Doubt> {
+        let typical = self.steeper_typical()?.value.min(self.survey.ceiling());
+        (typical > (1.0 + UNEVEN) * self.line.slope).then(|| {
+            let message = format!(
+                "The density is uneven, and the most crowded places hold the slope down to {:.2}. \
+                 Around a typical point it is {typical:.2}.",
+                self.line.slope
+            );
+            (Verdict::LowerBound, Note::new("uneven-density", message))
+        })
     }
 
     /// Eckmann and Ruelle's limit: n points cannot show a slope above 2 log10 n over a decade of radii.

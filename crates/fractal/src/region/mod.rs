@@ -2,12 +2,14 @@
 
 mod doubts;
 mod survey;
+mod typical;
 mod window;
 
 use std::ops::Range;
 
 use conedim_core::{Analysis, Error, Result};
 pub(crate) use survey::reduced;
+pub(crate) use typical::TypicalSlope;
 
 use self::window::LogCurve;
 use crate::CorrelationIntegral;
@@ -27,6 +29,8 @@ pub struct ScalingRegion {
     window: Range<usize>,
     /// ln C against ln r inside the window.
     line: Line,
+    /// The slope at this scale with every point weighted alike.
+    typical: Option<TypicalSlope>,
 }
 
 impl ScalingRegion {
@@ -35,7 +39,19 @@ impl ScalingRegion {
     /// Data whose distances take too few values to draw a curve is an [`Error::Data`].
     pub fn find(analysis: &Analysis<'_>) -> Result<Self> {
         analysis.require_points(FEWEST_POINTS, "finding a scaling region")?;
-        Self::within(&survey::survey(analysis)?)
+        let survey = survey::survey(analysis)?;
+        let region = Self::within(&survey)?;
+        // The survey has left these counts in the cache.
+        let around = analysis.counts_around(survey.radii(), &analysis.centres(None))?;
+        let typical = TypicalSlope::of_counts(&around, region.radii());
+        Ok(region.with_typical(typical))
+    }
+
+    pub(crate) fn with_typical(self, typical: TypicalSlope) -> Self {
+        Self {
+            typical: Some(typical),
+            ..self
+        }
     }
 
     /// Picks the region among the ascending radii of `integral`.
@@ -51,6 +67,7 @@ impl ScalingRegion {
             curve,
             window,
             line,
+            typical: None,
         };
         // Noise has a fine power law of its own, but what it blurs is the data's shape.
         if let Some(plateau) = region.lower_plateau() {

@@ -78,6 +78,18 @@ fn noise_makes_the_dimension_depend_on_the_scale() {
 }
 
 #[test]
+fn crowded_places_make_the_slope_a_lower_bound() {
+    let cone = points("sharp-cone", 10_000);
+    for method in every_method() {
+        let estimate = run(&*method, &cone);
+        assert_eq!(estimate.verdict, Verdict::LowerBound, "{}", estimate.method);
+        assert!(estimate.has_note("uneven-density") && covers(&estimate, 2.0));
+    }
+    let crowded_sides = points("cube:dimension=2", 10_000).mapv(|x| x * x);
+    assert!(run(&Slope::default(), &crowded_sides).has_note("uneven-density"));
+}
+
+#[test]
 fn high_dimensions_are_lower_bounds() {
     let cube = points("cube:dimension=12", 1000);
     for method in every_method() {
