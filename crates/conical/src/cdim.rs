@@ -124,7 +124,7 @@ impl Cdim {
             Some(epsilon) if epsilon.is_finite() && epsilon >= 0.0 => epsilon,
             Some(epsilon) => {
                 return Err(Error::Usage(format!(
-                    "epsilon must be 0 or more, not {epsilon}"
+                    "epsilon must be 0 or more, not {epsilon:?}"
                 )));
             }
             None => adaptive::epsilon(analysis, self.extent.unwrap_or(Extent::Count(DEFAULT_K)))?,

@@ -105,7 +105,7 @@ impl Cone {
     fn neighborhoods<'a>(&self, analysis: &'a Analysis<'_>) -> Result<Neighborhoods<'a>> {
         if !DEGREES.contains(&self.degrees) {
             let message = format!(
-                "the angle must be from 1 to 89 degrees, not {}",
+                "the angle must be from 1 to 89 degrees, not {:?}",
                 self.degrees
             );
             return Err(Error::Usage(message));

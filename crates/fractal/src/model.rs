@@ -68,7 +68,7 @@ impl Model {
             Self::Intercept { unit } if largest >= unit => {
                 return Err(Error::Usage(format!(
                     "the intercept method divides by ln r, which is 0 at r = 1, so every radius must lie below \
-                     the unit of length; the largest is {largest} and the unit {unit}: use smaller radii or a \
+                     the unit of length; the largest is {largest:?} and the unit {unit:?}: use smaller radii or a \
                      larger `unit`"
                 )));
             }
@@ -113,7 +113,7 @@ impl Model {
     }
 
     /// The points that the model is fitted to, on its own axes.
-    pub fn plotted(self, radii: &[f64], values: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+    pub(crate) fn plotted(self, radii: &[f64], values: &[f64]) -> impl Iterator<Item = (f64, f64)> {
         radii
             .iter()
             .zip(values)
@@ -125,7 +125,7 @@ impl Model {
     }
 
     /// The value at `x` of the curve that `regression` describes, on the model's own axes.
-    pub fn predict(self, regression: &Regression, x: f64) -> f64 {
+    pub(crate) fn predict(self, regression: &Regression, x: f64) -> f64 {
         let sum = regression
             .terms
             .iter()

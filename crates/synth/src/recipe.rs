@@ -1,3 +1,5 @@
+use std::fmt::Debug;
+
 use ndarray::{Array2, Axis};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -141,10 +143,11 @@ impl Recipe {
     }
 }
 
-fn invalid(name: &'static str, value: impl ToString, expected: &str) -> Error {
+/// The debug form of a float has an exponent where its plain form would run to hundreds of digits.
+fn invalid(name: &'static str, value: impl Debug, expected: &str) -> Error {
     Error::InvalidValue {
         name,
-        value: value.to_string(),
+        value: format!("{value:?}"),
         expected: expected.to_owned(),
     }
 }

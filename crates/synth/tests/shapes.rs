@@ -154,6 +154,7 @@ fn bad_requests_say_what_is_allowed() {
     assert!(message(Recipe::new("cap:angle=NaN")).contains("from 1 to 179"));
     assert!(message(Ok(cube().points(0))).contains("at least 1"));
     assert!(message(Ok(cube().noise(-1.0))).contains("standard deviation"));
+    assert!(message(Ok(cube().noise(1e300))).ends_with("not `1e300`"));
     assert!(message(Ok(cube().columns(2))).contains("own 3"));
     assert!(message(Ok(cube().points(usize::MAX))).contains("limit"));
 }

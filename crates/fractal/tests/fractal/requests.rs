@@ -20,6 +20,7 @@ fn on_a_cube(name: &str, settings: &[(&str, &str)]) -> Result<Estimate> {
 fn impossible_settings_are_errors() {
     for (method, settings, expected) in [
         ("intercept", &[("radii", "0.5..1")][..], "0 at r = 1"),
+        ("intercept", &[("unit", "1e-300")], "the unit 1e-300:"),
         ("slope", &[("radii", "0..1")], "above 0"),
         ("slope", &[("radii", "2..1")], "ascending"),
         ("slope", &[("radii", "NaN..1")], "ascending"),
