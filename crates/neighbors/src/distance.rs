@@ -4,16 +4,21 @@
 //! not depend on the processor.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
+use bytemuck::cast;
 use serde::{Deserialize, Serialize};
 
-use crate::simd::vectorized;
+use crate::simd::{F64s, Isa, LANES, Level, lanewise, with_isa};
 use crate::{Element, Error};
 
 /// Up to this many columns the routine adds terms in column order, which the tree repeats exactly
 /// with one point in each SIMD lane.
 pub(crate) const NARROW_COLUMNS: usize = 32;
+
+/// Wider rows are totalled in runs of this many columns, which can be measured apart.
+pub(crate) const RUN: usize = 512;
 
 /// How the distance between two points is measured.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,6 +139,19 @@ macro_rules! with_norm {
 }
 pub(crate) use with_norm;
 
+/// The runs of a row. The last takes in the columns left over.
+#[inline(always)]
+pub(crate) fn runs(columns: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
+    let count = (columns / RUN).max(1);
+    (0..count).map(move |run| {
+        run * RUN..if run + 1 < count {
+            (run + 1) * RUN
+        } else {
+            columns
+        }
+    })
+}
+
 /// The distance between `a * a_weight` and `b * b_weight`.
 #[inline]
 pub(crate) fn between<N: Norm, A: Element, B: Element>(
@@ -142,64 +160,97 @@ pub(crate) fn between<N: Norm, A: Element, B: Element>(
     b: &[B],
     b_weight: f64,
 ) -> f64 {
-    const LANES: usize = 16;
-    let difference = |a: A, b: B| a.into() * a_weight - b.into() * b_weight;
-    let in_order = |start: f64, a: &[A], b: &[B]| {
-        a.iter()
-            .zip(b)
-            .fold(start, |total, (&a, &b)| N::step(total, difference(a, b)))
-    };
     if a.len() <= NARROW_COLUMNS {
-        return N::finish(in_order(0.0, a, b));
+        return N::finish(narrow_total::<N, A, B>(a, a_weight, b, b_weight));
     }
-    vectorized(
+    N::finish(with_isa!(Level::best(), |isa| wide_total::<N, _, A, B>(
+        isa,
+        a,
+        b,
         #[inline(always)]
-        || {
-            let (a_chunks, a_rest) = a.as_chunks::<LANES>();
-            let (b_chunks, b_rest) = b.as_chunks::<LANES>();
-            let mut totals = [0.0; LANES];
-            for (a, b) in a_chunks.iter().zip(b_chunks) {
-                for lane in 0..LANES {
-                    totals[lane] = N::step(totals[lane], difference(a[lane], b[lane]));
-                }
-            }
-            for width in [8, 4, 2, 1] {
-                for lane in 0..width {
-                    totals[lane] = N::merge(totals[lane], totals[lane + width]);
-                }
-            }
-            N::finish(in_order(totals[0], a_rest, b_rest))
-        },
-    )
+        |a, b| {
+            isa.sub_f64(
+                isa.mul_f64(a, [a_weight; LANES]),
+                isa.mul_f64(b, [b_weight; LANES]),
+            )
+        }
+    )))
 }
 
-/// [`between`] for bytes. Neither rounds before its last step, so the bits are the same.
-#[inline]
-pub(crate) fn between_bytes<N: Norm>(a: &[u8], b: &[u8]) -> f64 {
+/// The total of [`between`] for up to [`NARROW_COLUMNS`].
+#[inline(always)]
+pub(crate) fn narrow_total<N: Norm, A: Element, B: Element>(
+    a: &[A],
+    a_weight: f64,
+    b: &[B],
+    b_weight: f64,
+) -> f64 {
+    let mut total = 0.0;
+    for (&a, &b) in a.iter().zip(b) {
+        total = N::step(total, a.into() * a_weight - b.into() * b_weight);
+    }
+    total
+}
+
+/// The total of [`between`] for more columns. `subtract` gives the weighted differences.
+#[inline(always)]
+pub(crate) fn wide_total<N: Norm, I: Isa, A: Element, B: Element>(
+    isa: I,
+    a: &[A],
+    b: &[B],
+    subtract: impl Fn(F64s, F64s) -> F64s,
+) -> f64 {
+    static OLD_THEN_NEW: [[u64; LANES]; 2] = [[0; LANES], [u64::MAX; LANES]];
+    let mut sum = 0.0;
+    for run in runs(a.len()) {
+        let (a, b, mut totals) = (&a[run.clone()], &b[run], [0.0; LANES]);
+        for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+            totals = isa.step_f64::<N>(totals, subtract(widen(a), widen(b)));
+        }
+        // The columns left over are the last sixteen, less those that are in the totals already.
+        if let (left_over @ 1.., Some(a), Some(b)) =
+            (a.len() % LANES, a.last_chunk(), b.last_chunk())
+        {
+            let new = OLD_THEN_NEW.as_flattened()[left_over..]
+                .first_chunk()
+                .expect("there are 32");
+            totals = isa.step_f64::<N>(
+                totals,
+                cast(isa.and_u64(cast(subtract(widen(a), widen(b))), *new)),
+            );
+        }
+        sum = N::merge(sum, isa.merge_lanes::<N>(totals));
+    }
+    sum
+}
+
+#[inline(always)]
+fn widen<T: Element>(values: &[T; LANES]) -> F64s {
+    lanewise(|lane| values[lane].into())
+}
+
+/// The total of [`between`] for bytes. Neither rounds, so the bits are the same.
+#[inline(always)]
+pub(crate) fn total_of_bytes<N: Norm>(a: &[u8], b: &[u8]) -> f64 {
     /// The sum of this many squares fits an `i32`.
-    const RUN: usize = 1 << 15;
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut total = 0.0;
-            for (a, b) in a.chunks(RUN).zip(b.chunks(RUN)) {
-                let mut part = 0_i32;
-                for (&a, &b) in a.iter().zip(b) {
-                    let difference = i32::from(i16::from(a) - i16::from(b));
-                    let term = if N::SQUARED {
-                        difference * difference
-                    } else {
-                        difference.abs()
-                    };
-                    part = if N::LARGEST {
-                        part.max(term)
-                    } else {
-                        part.wrapping_add(term)
-                    };
-                }
-                total = N::merge(total, part.into());
-            }
-            N::finish(total)
-        },
-    )
+    const MOST: usize = 1 << 15;
+    let mut total = 0.0;
+    for (a, b) in a.chunks(MOST).zip(b.chunks(MOST)) {
+        let mut part = 0_i32;
+        for (&a, &b) in a.iter().zip(b) {
+            let difference = i32::from(i16::from(a) - i16::from(b));
+            let term = if N::SQUARED {
+                difference * difference
+            } else {
+                difference.abs()
+            };
+            part = if N::LARGEST {
+                part.max(term)
+            } else {
+                part.wrapping_add(term)
+            };
+        }
+        total = N::merge(total, part.into());
+    }
+    total
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::distance::NARROW_COLUMNS;
-use crate::engines::tiles::{Purpose, Tiles};
+use crate::engines::tiles::{Purpose, Table, Tiles};
 use crate::engines::tree::Tree;
 use crate::engines::{Context, linfa, scan};
 use crate::error::check_size;
@@ -18,6 +18,9 @@ use crate::{
     CentreCounts, Graph, MAX_GRAPH_ENTRIES, MAX_K, Monitor, PairCounts, Result, Search, Space,
     Window,
 };
+
+/// Counts take the engine that suits a search for this many neighbours.
+const TYPICAL_K: usize = 20;
 
 /// How an [`Index`] finds its answers. The answers are the same for all.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +70,7 @@ pub struct Index<'a> {
     tree: OnceLock<Tree>,
     search_tiles: OnceLock<Tiles>,
     count_tiles: OnceLock<Tiles>,
+    table: OnceLock<Table>,
 }
 
 impl<'a> Index<'a> {
@@ -80,6 +84,7 @@ impl<'a> Index<'a> {
             tree: OnceLock::new(),
             search_tiles: OnceLock::new(),
             count_tiles: OnceLock::new(),
+            table: OnceLock::new(),
         }
     }
 
@@ -103,8 +108,11 @@ impl<'a> Index<'a> {
     pub fn nearest(&self, search: &Search<'_>) -> Result<Graph> {
         search.check(&self.space)?;
         let context = self.context();
-        match self.search_engine(search)? {
+        match self.choose_engine(search.k)? {
             Engine::Tree => self.tree()?.nearest(context, search),
+            Engine::Tiles if Table::suits(&self.space, search) => {
+                built_once(&self.table, || Table::new(context))?.nearest(context, search)
+            }
             Engine::Tiles => self.tiles(Purpose::Searching)?.nearest(context, search),
             Engine::Linfa => linfa::nearest(context, search),
             Engine::Scan | Engine::Auto => scan::nearest(context, search),
@@ -134,7 +142,7 @@ impl<'a> Index<'a> {
     pub fn count_pairs(&self, radii: &[f64], window: Option<Window<'_>>) -> Result<PairCounts> {
         let (sorted, points) = (Radii::new(radii)?, self.space.len());
         window.map_or(Ok(()), |window| window.check(points))?;
-        let mut counts = match self.count_engine() {
+        let mut counts = match self.choose_engine(TYPICAL_K)? {
             Engine::Tree => self.tree()?.count_pairs(self.context(), &sorted)?,
             Engine::Tiles => self
                 .tiles(Purpose::Counting)?
@@ -217,7 +225,7 @@ impl<'a> Index<'a> {
             remedy,
         )?;
         let (context, mut counts) = (self.context(), vec![0; size]);
-        let order = match self.count_engine() {
+        let order = match self.choose_engine(TYPICAL_K)? {
             Engine::Tree => self
                 .tree()?
                 .count_around(context, centres, radii, &mut counts)?,
@@ -238,29 +246,22 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn count_engine(&self) -> Engine {
-        match (self.space.columns(), self.engine) {
-            (None, _) => Engine::Scan,
-            (Some(..=NARROW_COLUMNS), Engine::Auto) => Engine::Tree,
-            (Some(_), Engine::Auto) => Engine::Tiles,
-            (_, engine) => engine,
-        }
-    }
-
-    fn search_engine(&self, search: &Search<'_>) -> Result<Engine> {
+    fn choose_engine(&self, k: usize) -> Result<Engine> {
         /// With this few columns the tree always wins.
         const FEW_COLUMNS: usize = 6;
         /// The tiles win once a search has to open this share of the tree's leaves.
         const BREAK_EVEN: f64 = 0.02;
-        let engine = self.count_engine();
-        if self.engine != Engine::Auto
-            || engine != Engine::Tree
-            || self.space.columns() <= Some(FEW_COLUMNS)
-        {
-            return Ok(engine);
-        }
-        let prunes = self.tree()?.share_visited(self.context(), search.k) < BREAK_EVEN;
-        Ok(if prunes { Engine::Tree } else { Engine::Tiles })
+        Ok(match (self.space.columns(), self.engine) {
+            (None, _) => Engine::Scan,
+            (Some(..=FEW_COLUMNS), Engine::Auto) => Engine::Tree,
+            (Some(..=NARROW_COLUMNS), Engine::Auto)
+                if self.tree()?.share_visited(self.context(), k) < BREAK_EVEN =>
+            {
+                Engine::Tree
+            }
+            (Some(_), Engine::Auto) => Engine::Tiles,
+            (_, engine) => engine,
+        })
     }
 
     fn tree(&self) -> Result<&Tree> {

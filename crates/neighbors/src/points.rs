@@ -101,14 +101,27 @@ impl<'a> Points<'a> {
     /// Writes one point into `out`, which has one place per column.
     #[inline(always)]
     pub fn read_row(&self, row: usize, out: &mut [f64]) {
+        self.read_weighted(row, 0, 1.0, out);
+    }
+
+    /// Fills `out` with one point's values from `first_column` on, times `weight`.
+    #[inline(always)]
+    pub(crate) fn read_weighted(
+        &self,
+        row: usize,
+        first_column: usize,
+        weight: f64,
+        out: &mut [f64],
+    ) {
         #[inline(always)]
-        fn widen<T: Element>(values: &[T], out: &mut [f64]) {
+        fn widen<T: Element>(values: &[T], weight: f64, out: &mut [f64]) {
             for (out, &value) in out.iter_mut().zip(values) {
-                *out = value.into();
+                *out = value.into() * weight;
             }
         }
         with_values!(self, |values| widen(
-            &values[row * self.columns..][..self.columns],
+            &values[row * self.columns..][first_column..self.columns],
+            weight,
             out
         ));
     }

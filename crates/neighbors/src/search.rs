@@ -43,7 +43,7 @@ pub(crate) enum Queries<'s> {
     Foreign(&'s Space<'s>),
 }
 
-impl Queries<'_> {
+impl<'s> Queries<'s> {
     pub fn count(&self, space: &Space<'_>) -> usize {
         match self {
             Self::All => space.len(),
@@ -62,21 +62,22 @@ impl Queries<'_> {
         }
     }
 
+    /// The space that stores a query, and its index there.
     #[inline(always)]
-    pub fn prefetch(&self, space: &Space<'_>, query: usize) {
+    pub fn locate(&self, space: &'s Space<'s>, query: usize) -> (&'s Space<'s>, usize) {
         match self {
-            Self::Foreign(queries) => queries.prefetch(query),
-            _ => space.prefetch(self.own_point(query).unwrap_or(query)),
+            Self::Foreign(queries) => (queries, query),
+            _ => (space, self.own_point(query).unwrap_or(query)),
         }
     }
 
-    /// Writes a query in the working units of `space`.
+    /// Fills `out` with a query's values from `first_column` on, in the working units of `space`.
     #[inline(always)]
-    pub fn load(&self, space: &Space<'_>, query: usize, out: &mut [f64]) {
-        match self {
-            Self::Foreign(queries) => space.load(queries, query, out),
-            _ => space.load(space, self.own_point(query).unwrap_or(query), out),
-        }
+    pub fn load(&self, space: &Space<'_>, query: usize, first_column: usize, out: &mut [f64]) {
+        let (source, point) = self.locate(space, query);
+        source
+            .values()
+            .read_weighted(point, first_column, space.weight_for(source, point), out);
     }
 
     pub fn check(&self, space: &Space<'_>) -> Result<()> {
@@ -172,9 +173,9 @@ impl<'s> Search<'s> {
         Self { window, ..self }
     }
 
-    /// Whether this asks for simply the k nearest of every point.
+    /// Whether this asks for simply the k nearest of points of the data.
     pub(crate) fn is_plain(&self) -> bool {
-        matches!(self.queries, Queries::All)
+        !matches!(self.queries, Queries::Foreign(_))
             && self.beyond.is_none()
             && self.radius.is_none()
             && self.ceilings.is_none()

@@ -2,6 +2,8 @@
 
 use conedim_core::{Neighborhoods, Result};
 
+use rayon::prelude::*;
+
 use super::scrutiny::{Evidence, Measured};
 
 /// `ln(r_far / r_near)` at each centre where it is finite. Ranks count from 1.
@@ -29,10 +31,20 @@ pub fn most_likely(neighborhoods: &Neighborhoods<'_>, near: usize, far: usize) -
         let mut sum = ratios.len() as f64 - pull * dimension;
         slope = -pull;
         if between > 0.0 {
-            for ratio in &ratios {
-                let (value, derivative) = bernoulli(dimension * ratio);
-                sum += between * value;
-                slope += between * derivative * ratio;
+            let part = |ratios: &[f64]| {
+                let terms = ratios
+                    .iter()
+                    .map(|ratio| (bernoulli(dimension * ratio), ratio));
+                terms.fold(
+                    (0.0, 0.0),
+                    |(values, derivatives), ((value, derivative), ratio)| {
+                        (values + value, derivatives + derivative * ratio)
+                    },
+                )
+            };
+            for (values, derivatives) in ratios.par_chunks(2048).map(part).collect::<Vec<_>>() {
+                sum += between * values;
+                slope += between * derivatives;
             }
         }
         let step = -sum / slope;

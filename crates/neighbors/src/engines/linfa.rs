@@ -8,6 +8,7 @@ use linfa_nn::distance::{Distance, L1Dist, L2Dist, LInfDist};
 use linfa_nn::{KdTree, NearestNeighbour};
 use rayon::prelude::*;
 
+use super::ruler::Ruler;
 use super::selection::Selection;
 use super::{Context, SEARCHING};
 use crate::{Error, Graph, Metric, Result, Search};
@@ -33,7 +34,7 @@ fn nearest_by(
     values
         .chunks_mut(columns)
         .enumerate()
-        .for_each(|(point, row)| space.load(space, point, row));
+        .for_each(|(point, row)| space.load(point, row));
     let values = Array2::from_shape_vec((space.len(), columns), values).expect("one row per point");
     let tree = KdTree
         .from_batch(&values, metric)
@@ -43,20 +44,22 @@ fn nearest_by(
     let mut graph = Graph::empty(search.k, (0..queries as u32).collect())?;
     monitor.begin(SEARCHING, queries);
     graph.batches(64).try_for_each(|mut batch| {
-        let (mut selection, mut loaded) = (Selection::default(), vec![0.0; columns]);
+        let (mut selection, mut loaded) = (Selection::new(context.level), vec![0.0; columns]);
+        let mut ruler = Ruler::new(context, search.queries);
         for (row, &query) in batch.queries.iter().enumerate() {
             let query = query as usize;
-            search.queries.load(space, query, &mut loaded);
+            search.queries.load(space, query, 0, &mut loaded);
             for width in (0..).map(|doublings| (search.k + 2) << doublings) {
                 let found = tree
                     .k_nearest(aview1(&loaded), width)
                     .map_err(|error| failed(&error))?;
                 selection.start(search, query);
+                let points: Vec<u32> = found.iter().map(|&(_, point)| point as u32).collect();
                 let mut farthest = 0.0;
-                for &(_, point) in &found {
-                    farthest = space.distance_from(&loaded, point);
-                    if search.allows(query, point) {
-                        selection.offer(farthest, point as u32);
+                for (&distance, point) in ruler.distances(query, &points).iter().zip(points) {
+                    farthest = distance;
+                    if search.allows(query, point as usize) {
+                        selection.offer(distance, point);
                     }
                 }
                 // The margin covers linfa-nn's own rounding.

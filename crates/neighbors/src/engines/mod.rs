@@ -2,6 +2,8 @@
 
 pub(crate) mod linfa;
 mod order;
+mod ranks;
+mod ruler;
 pub(crate) mod scan;
 mod selection;
 pub(crate) mod tiles;

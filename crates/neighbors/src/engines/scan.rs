@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::ruler::Ruler;
 use super::selection::Selection;
 use super::{COUNTING, Context, SEARCHING};
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
-use crate::{Graph, Result, Search, Space};
+use crate::{Graph, Result, Search};
 
 const BATCH: usize = 16;
 
@@ -14,17 +15,19 @@ pub(crate) fn nearest(context: Context<'_>, search: &Search<'_>) -> Result<Graph
     let Context { space, monitor, .. } = context;
     let queries = search.queries.count(space);
     let mut graph = Graph::empty(search.k, (0..queries as u32).collect())?;
+    let points: Vec<u32> = (0..space.len() as u32).collect();
     monitor.begin(SEARCHING, queries);
     graph.batches(BATCH).try_for_each(|mut batch| {
-        let mut selection = Selection::default();
+        let mut selection = Selection::new(context.level);
+        let mut ruler = Ruler::new(context, search.queries);
         for (row, &query) in batch.queries.iter().enumerate() {
             let query = query as usize;
             selection.start(search, query);
-            visit(space, search.queries, query, |point, distance| {
+            for (point, &distance) in ruler.distances(query, &points).iter().enumerate() {
                 if distance <= selection.bound() && search.allows(query, point) {
                     selection.offer(distance, point as u32);
                 }
-            });
+            }
             batch.set(row, selection.sorted());
         }
         monitor.advance(batch.queries.len())
@@ -71,13 +74,4 @@ pub(crate) fn count_around(
             monitor.advance(1)
         })?;
     Ok((0..centres.count(space) as u32).collect())
-}
-
-fn visit(space: &Space<'_>, queries: Queries<'_>, query: usize, mut each: impl FnMut(usize, f64)) {
-    if let Some(own) = queries.own_point(query) {
-        return (0..space.len()).for_each(|point| each(point, space.distance(own, point)));
-    }
-    let mut loaded = vec![0.0; space.values().columns()];
-    queries.load(space, query, &mut loaded);
-    (0..space.len()).for_each(|point| each(point, space.distance_from(&loaded, point)));
 }

@@ -116,7 +116,7 @@ macro_rules! binary {
 }
 
 #[inline(always)]
-fn lanewise<T>(lane: impl FnMut(usize) -> T) -> [T; LANES] {
+pub(crate) fn lanewise<T>(lane: impl FnMut(usize) -> T) -> [T; LANES] {
     std::array::from_fn(lane)
 }
 
@@ -176,6 +176,18 @@ pub(crate) trait Isa: Copy + Send + Sync {
         )
     }
 
+    /// `a * b + c` with one rounding. Only for [`FUSED`](Self::FUSED) sets.
+    #[inline(always)]
+    fn fused_f64(self, a: F64s, b: F64s, c: F64s) -> F64s {
+        by_parts(
+            a,
+            b,
+            c,
+            #[inline(always)]
+            |a, b, c| self.simd().mul_add_f64s(a, b, c),
+        )
+    }
+
     /// One bit per lane, set where `a <= b`.
     #[inline(always)]
     fn at_most(self, a: F32s, b: F32s) -> u16 {
@@ -205,16 +217,32 @@ pub(crate) trait Isa: Copy + Send + Sync {
         lanewise(|lane| a[lane] as f32)
     }
 
-    /// The lanes of `a` moved up by one, with the last of `before` in the first.
+    /// `then` where `a < b`, and `otherwise` elsewhere. `a` and `b` must be below 2^31.
     #[inline(always)]
-    fn shift_in(self, before: F32s, a: F32s) -> F32s {
-        lanewise(|lane| {
-            if lane == 0 {
-                before[LANES - 1]
-            } else {
-                a[lane - 1]
-            }
-        })
+    fn if_less(self, a: U32s, b: U32s, then: U32s, mut otherwise: U32s) -> U32s {
+        let (simd, size) = (self.simd(), size_of::<<Self::Simd as Simd>::u32s>());
+        for start in (0..size_of::<U32s>() / size).map(|part| part * size) {
+            let less = simd.less_than_i32s(part(&a, start), part(&b, start));
+            let chosen = simd.select_u32s(less, part(&then, start), part(&otherwise, start));
+            bytes_of_mut(&mut otherwise)[start..][..size].copy_from_slice(bytes_of(&chosen));
+        }
+        otherwise
+    }
+
+    /// Sixteen vectors, with rows and lanes exchanged.
+    #[inline(always)]
+    fn transpose(self, rows: [U32s; LANES]) -> [U32s; LANES] {
+        lanewise(|row| lanewise(|lane| rows[lane][row]))
+    }
+
+    /// Writes the lanes whose bit is set to the front of `out`, and anything to the rest of it.
+    #[inline(always)]
+    fn compress(self, values: U64s, bits: u16, out: &mut U64s) {
+        let mut kept = 0;
+        for (lane, value) in values.into_iter().enumerate() {
+            out[kept % LANES] = value;
+            kept += usize::from(bits >> lane & 1);
+        }
     }
 
     /// Adds to each lane the dot product of its two `i16` in `a` and in `b`.
@@ -237,6 +265,17 @@ pub(crate) trait Isa: Copy + Send + Sync {
             sums[lane]
                 .wrapping_add_signed(pairs.map(|(a, b)| i32::from(a) * i32::from(b as i8)).sum())
         })
+    }
+
+    /// Merges the upper half of the lanes into the lower, until one is left.
+    #[inline(always)]
+    fn merge_lanes<N: Norm>(self, mut totals: F64s) -> f64 {
+        for width in [8, 4, 2, 1] {
+            for lane in 0..width {
+                totals[lane] = N::merge(totals[lane], totals[lane + width]);
+            }
+        }
+        totals[0]
     }
 
     /// [`Norm::step`] in `f32`, for filters.
@@ -286,14 +325,13 @@ impl Isa for Portable {
 #[inline(always)]
 pub(crate) fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    values
-        .iter()
-        .step_by(64_usize.div_ceil(size_of::<T>()))
-        .take(32)
-        .for_each(x86::prefetch);
+    x86::prefetch(values);
     #[cfg(not(target_arch = "x86_64"))]
     let _ = values;
 }
+
+/// 0, 1, ..., 15.
+pub(crate) const LANE_NUMBERS: U32s = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]

@@ -3,14 +3,16 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m256, __m256d, __m256i, __m512d, _CMP_LE_OQ, _MM_HINT_T0, _mm_prefetch, _mm512_dpbusd_epi32,
-    _mm512_dpwssd_epi32,
+    __m256, __m256d, __m256i, __m512d, __m512i, _CMP_LE_OQ, _MM_HINT_T0, _mm_prefetch,
+    _mm512_dpbusd_epi32, _mm512_dpwssd_epi32,
 };
 
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
 
-use super::{F32s, F64s, Isa, U32s, U64s, by_parts};
+use super::{F32s, F64s, Isa, LANES, U32s, U64s, by_parts};
+
+use crate::distance::Norm;
 
 pub(crate) use token::Avx512;
 
@@ -28,9 +30,16 @@ mod token {
 }
 
 #[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
-    // SAFETY: every x86-64 processor has SSE, and a prefetch accesses nothing.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+pub(super) fn prefetch<T>(values: &[T]) {
+    const LINE: usize = 64;
+    let start = values.as_ptr().cast::<i8>();
+    for line in 0..(start.addr() % LINE + size_of_val(values))
+        .div_ceil(LINE)
+        .min(32)
+    {
+        // SAFETY: every x86-64 processor has SSE, and a prefetch accesses nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line * LINE)) }
+    }
 }
 
 impl Isa for Avx512 {
@@ -74,12 +83,39 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn shift_in(self, before: F32s, a: F32s) -> F32s {
-        cast(
-            self.simd()
-                .avx512f
-                ._mm512_alignr_epi32::<15>(cast(a), cast(before)),
-        )
+    fn merge_lanes<N: Norm>(self, totals: F64s) -> f64 {
+        let ([low, high], simd): ([__m512d; 2], _) = (cast(totals), self.simd());
+        let eight = if N::LARGEST {
+            simd.avx512f._mm512_max_pd(low, high)
+        } else {
+            simd.avx512f._mm512_add_pd(low, high)
+        };
+        merge_eight::<N>(*simd, cast(eight))
+    }
+
+    #[inline(always)]
+    fn transpose(self, mut rows: [U32s; LANES]) -> [U32s; LANES] {
+        // Four perfect shuffles of all 256 values rotate the bits of their places by four.
+        const LOW: U32s = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
+        let (avx, halves) = (self.simd().avx512f, [LOW, self.add_u32(LOW, [8; LANES])]);
+        for _ in 0..4 {
+            let before = rows;
+            for (at, row) in rows.iter_mut().enumerate() {
+                let (a, b) = (before[at / 2], before[at / 2 + 8]);
+                *row = cast(avx._mm512_permutex2var_epi32(cast(a), cast(halves[at % 2]), cast(b)));
+            }
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn compress(self, values: U64s, bits: u16, out: &mut U64s) {
+        let ([low, high], avx): ([__m512i; 2], _) = (cast(values), self.simd().avx512f);
+        let [low_bits, high_bits] = bits.to_le_bytes();
+        let low: [u64; 8] = cast(avx._mm512_maskz_compress_epi64(low_bits, low));
+        let high: [u64; 8] = cast(avx._mm512_maskz_compress_epi64(high_bits, high));
+        out[..8].copy_from_slice(&low);
+        out[low_bits.count_ones() as usize..][..8].copy_from_slice(&high);
     }
 
     #[inline(always)]
@@ -101,12 +137,41 @@ impl Isa for Avx512 {
     }
 }
 
+#[inline(always)]
+fn merge_four<N: Norm>(simd: V3, a: __m256d, b: __m256d) -> __m256d {
+    if N::LARGEST {
+        simd.avx._mm256_max_pd(a, b)
+    } else {
+        simd.avx._mm256_add_pd(a, b)
+    }
+}
+
+#[inline(always)]
+fn merge_eight<N: Norm>(simd: V3, [low, high]: [__m256d; 2]) -> f64 {
+    let four = merge_four::<N>(simd, low, high);
+    let two: [f64; 4] = cast(merge_four::<N>(
+        simd,
+        four,
+        simd.avx._mm256_permute2f128_pd::<1>(four, four),
+    ));
+    N::merge(two[0], two[1])
+}
+
 impl Isa for V3 {
     type Simd = Self;
 
     #[inline(always)]
     fn simd(self) -> Self {
         self
+    }
+
+    #[inline(always)]
+    fn merge_lanes<N: Norm>(self, totals: F64s) -> f64 {
+        let [a, b, c, d]: [__m256d; 4] = cast(totals);
+        merge_eight::<N>(
+            self,
+            [merge_four::<N>(self, a, c), merge_four::<N>(self, b, d)],
+        )
     }
 
     #[inline(always)]
@@ -181,19 +246,6 @@ impl Isa for V3 {
             avx._mm256_cvtpd_ps(b),
             avx._mm256_cvtpd_ps(c),
             avx._mm256_cvtpd_ps(d),
-        ])
-    }
-
-    #[inline(always)]
-    fn shift_in(self, before: F32s, a: F32s) -> F32s {
-        let ([_, before], [low, high]): ([__m256i; 2], [__m256i; 2]) = (cast(before), cast(a));
-        let (into_low, into_high) = (
-            self.avx2._mm256_permute2x128_si256::<0x21>(before, low),
-            self.avx2._mm256_permute2x128_si256::<0x21>(low, high),
-        );
-        cast([
-            self.avx2._mm256_alignr_epi8::<12>(low, into_low),
-            self.avx2._mm256_alignr_epi8::<12>(high, into_high),
         ])
     }
 }

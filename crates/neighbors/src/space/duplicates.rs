@@ -50,7 +50,7 @@ impl Space<'_> {
                     return mix(words.iter().map(|&word| u64::from_ne_bytes(word)))
                         ^ rest.rotate_left(32);
                 }
-                self.load(self, point, row);
+                self.load(point, row);
                 // Adding 0 turns -0 into 0.
                 mix(row.iter().map(|value| (value + 0.0).to_bits()))
             },

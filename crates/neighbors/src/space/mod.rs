@@ -1,10 +1,14 @@
 //! Validated points with a metric, or a validated distance matrix.
 
 mod duplicates;
+
 mod validate;
 
-use crate::distance::{NARROW_COLUMNS, between, between_bytes, with_norm};
+use std::ops::Range;
+
+use crate::distance::{NARROW_COLUMNS, Norm, between, total_of_bytes, with_norm};
 use crate::points::{Values, with_values};
+use crate::simd::vectorized;
 use crate::{Metric, Points, Result};
 
 /// The most points that a [`Space`] holds.
@@ -113,7 +117,10 @@ impl<'a> Space<'a> {
         let columns = self.values.columns();
         if let Some(bytes) = self.bytes() {
             let row = |point: usize| &bytes[point * columns..][..columns];
-            return with_norm!(metric, |N| between_bytes::<N>(row(a), row(b)));
+            return with_norm!(metric, |N| N::finish(vectorized(
+                #[inline(always)]
+                || total_of_bytes::<N>(row(a), row(b))
+            )));
         }
         let working = with_values!(self.values, |values| with_norm!(metric, |N| between::<
             N,
@@ -177,12 +184,12 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// Starts loading a point into the cache.
+    /// Starts loading some columns of a point into the cache.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, point: usize) {
-        let columns = self.values.columns();
+    pub(crate) fn prefetch(&self, point: usize, columns: Range<usize>) {
+        let start = point * self.values.columns();
         with_values!(self.values, |values| crate::simd::prefetch(
-            &values[point * columns..][..columns]
+            &values[start..][columns]
         ));
     }
 
@@ -210,34 +217,18 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// Writes a point of `source`, which may be this space, in this space's working units.
+    /// What takes a point of `source`, which may be this space, to this space's working units.
     #[inline(always)]
-    pub(crate) fn load(&self, source: &Space<'_>, point: usize, out: &mut [f64]) {
-        source.values.read_row(point, out);
-        let weight = match self.kind {
+    pub(crate) fn weight_for(&self, source: &Space<'_>, point: usize) -> f64 {
+        match self.kind {
             Kind::Scaled { weight, .. } => weight,
             _ => source.weight(point),
-        };
-        if weight != 1.0 {
-            out.iter_mut().for_each(|value| *value *= weight);
         }
     }
 
-    /// The distance from a [loaded](Self::load) point to one of this space, in the user's units.
-    #[inline]
-    pub(crate) fn distance_from(&self, loaded: &[f64], point: usize) -> f64 {
-        let columns = loaded.len();
-        let metric = self.metric().unwrap_or_default();
-        let working = with_values!(self.values, |values| with_norm!(metric, |N| between::<
-            N,
-            _,
-            _,
-        >(
-            loaded,
-            1.0,
-            &values[point * columns..][..columns],
-            self.weight(point),
-        )));
-        working * self.unit()
+    /// Writes a point in working units.
+    #[inline(always)]
+    pub(crate) fn load(&self, point: usize, out: &mut [f64]) {
+        self.values.read_weighted(point, 0, self.weight(point), out);
     }
 }

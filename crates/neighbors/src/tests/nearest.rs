@@ -66,7 +66,7 @@ fn textbook_distance(metric: Metric, a: ArrayView1<'_, f64>, b: ArrayView1<'_, f
 
 #[test]
 fn distances_follow_their_formulas_at_any_scale() {
-    for (columns, metric) in [2, 32, 33, 48, 101]
+    for (columns, metric) in [2, 32, 33, 48, 101, 1023, 1030]
         .into_iter()
         .flat_map(|columns| METRICS.map(|m| (columns, m)))
     {
@@ -89,7 +89,7 @@ fn distances_follow_their_formulas_at_any_scale() {
 
 #[test]
 fn every_engine_equals_brute_force() {
-    // The sizes straddle the edges of leaves, panels, blocks and words.
+    // The sizes straddle the edges of leaves, panels, blocks, words and runs of columns.
     let shapes = [
         (2, 3, 1),
         (17, 1, 16),
@@ -98,6 +98,8 @@ fn every_engine_equals_brute_force() {
         (305, 9, 33),
         (129, 33, 7),
         (290, 70, 20),
+        (40, 1100, 9),
+        (35, 2600, 6),
     ];
     for (seed, kind) in KINDS.into_iter().enumerate() {
         for ((points, columns, k), metric) in shapes
@@ -156,8 +158,28 @@ fn rows_with_a_misjudged_limit_are_searched_again() {
 }
 
 #[test]
+fn long_lists_are_ranked_exactly() {
+    // Ties, and more neighbours than are sorted by counting.
+    for (kind, k) in [
+        ("gaussian", 150),
+        ("curve", 700),
+        ("ties", 150),
+        ("nearly tied", 300),
+    ] {
+        let space = Space::new(cloud(kind, 3200, 34, 7), Metric::Euclidean).unwrap();
+        let chosen: Vec<u32> = (0..3200).step_by(9).collect();
+        let expected = brute_force(&space, &chosen, k, |_, _, _| true);
+        assert_all_find(&space, &Search::new(k).queries(&chosen), &expected, kind);
+    }
+}
+
+#[test]
 fn narrowed_searches_equal_brute_force() {
-    for (kind, columns) in KINDS.into_iter().flat_map(|kind| [(kind, 3), (kind, 40)]) {
+    for (kind, columns) in KINDS
+        .into_iter()
+        .flat_map(|kind| [(kind, 3), (kind, 40)])
+        .chain([("curve", 2100), ("ties", 2100)])
+    {
         let space = Space::new(cloud(kind, 210, columns, 5), Metric::Euclidean).unwrap();
         let (all, chosen) = (everyone(&space), [7, 209, 7, 0, 100]);
         // A distance that occurs, so that some neighbours lie exactly on it.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::BLOCK;
 use super::bounds::Bounds;
+use super::candidates::{Candidate, tag};
 use super::encoder::Encoder;
 use crate::Result;
 use crate::buffer::Buffer;
@@ -32,6 +33,12 @@ pub(super) enum Format {
 }
 
 impl Format {
+    /// Whether the totals of such codes are squared distances.
+    #[inline(always)]
+    pub fn squares(self) -> bool {
+        self != Self::Floats
+    }
+
     pub fn columns_per_word(self) -> usize {
         match self {
             Self::Bytes => 4,
@@ -46,8 +53,8 @@ pub(super) struct Coder {
     pub format: Format,
     pub centre: Vec<f64>,
     pub gain: f64,
-    /// [`AXES`] orthonormal rows, or none.
-    pub axes: Vec<f32>,
+    /// [`AXES`] orthonormal rows, each padded to whole vectors, or none.
+    pub axes: Vec<F32s>,
 }
 
 /// What the product needs to know of sixteen codes besides their words.
@@ -59,6 +66,7 @@ pub(super) struct Header {
     /// Squared lengths, rounded down by [`MARGIN`].
     pub squares: F32s,
     /// The most that a point differs from its code. It also covers the rounding of its projection.
+    /// A lane without a point has NaN, which passes no filter.
     pub errors: F32s,
     /// What to start a sum from, to cancel the 128 that makes the other side's bytes unsigned.
     pub starts: U32s,
@@ -68,14 +76,17 @@ pub(super) struct Header {
 
 #[derive(Debug)]
 pub(super) struct Codes {
+    pub format: Format,
     /// The query or point at each position.
     pub order: Vec<u32>,
     /// Points per block: a multiple of sixteen.
     pub block: usize,
-    pub words_per_code: usize,
+    words_per_code: usize,
     /// For each panel of sixteen positions, one vector per word.
     words: Buffer<U32s>,
     pub headers: Buffer<Header>,
+    /// What a candidate holds of the point at each position.
+    pub tags: Vec<Candidate>,
     /// One per block, or none without axes.
     pub bounds: Vec<Bounds>,
 }
@@ -83,12 +94,7 @@ pub(super) struct Codes {
 impl Codes {
     pub fn new(context: Context<'_>, coder: &Coder, queries: Queries<'_>) -> Result<Self> {
         let count = queries.count(context.space);
-        // Smaller blocks where there would be too few to share among the threads.
-        let block = (count / (4 * rayon::current_num_threads()))
-            .next_power_of_two()
-            .clamp(2 * LANES, BLOCK);
-        let encoder = || Encoder::new(context.space, coder, queries);
-
+        let encoder = || Encoder::new(context.space, coder, queries, 0..coder.centre.len());
         let mut projections = vec![[0.0; AXES]; if coder.axes.is_empty() { 0 } else { count }];
         projections.par_chunks_mut(BLOCK).enumerate().for_each_init(
             encoder,
@@ -107,61 +113,89 @@ impl Codes {
                 projections.as_flattened(),
                 AXES,
                 |_| 1.0,
-                block.min(4 * LANES),
+                block_size(count).min(4 * LANES),
             )
         };
 
-        // The product takes panels in twos.
-        let panels = count.div_ceil(LANES).next_multiple_of(2);
-        let words_per_code = coder.centre.len().div_ceil(coder.format.columns_per_word());
-        let mut words: Buffer<U32s> = Buffer::zeroed(panels * words_per_code)?;
-        let mut headers: Buffer<Header> = Buffer::zeroed(panels)?;
-        (
-            words.par_chunks_mut(words_per_code),
-            headers.par_iter_mut(),
-            order.par_chunks(LANES),
-        )
-            .into_par_iter()
-            .for_each_init(encoder, |encoder, (words, header, members)| {
-                members
-                    .iter()
-                    .for_each(|&member| queries.prefetch(context.space, member as usize));
-                for (lane, &member) in members.iter().enumerate() {
-                    with_isa!(context.level, |isa| encoder.encode(
-                        isa,
-                        member as usize,
-                        lane,
-                        header
-                    ));
-                    words
-                        .iter_mut()
-                        .zip(&encoder.words)
-                        .for_each(|(words, &word)| words[lane] = word);
-                    for (axis, &value) in projections
-                        .get(member as usize)
-                        .into_iter()
-                        .flatten()
-                        .enumerate()
-                    {
-                        header.projections[axis][lane] = value;
-                    }
-                }
-            });
-        let mut codes = Self {
-            order,
-            block,
-            words_per_code,
-            words,
-            headers,
-            bounds: Vec::new(),
-        };
+        let mut codes = Self::blank(coder.format, order, coder.centre.len())?;
+        codes.fill(context, coder, queries, 0..coder.centre.len());
+        codes.tag();
         if !projections.is_empty() {
-            codes.bounds = (0..codes.blocks())
-                .into_par_iter()
-                .map(|block| codes.enclose(block))
-                .collect();
+            codes.place(&projections);
         }
         Ok(codes)
+    }
+
+    /// Room for codes of up to this many columns.
+    pub fn blank(format: Format, order: Vec<u32>, columns: usize) -> Result<Self> {
+        // The product takes panels in twos.
+        let panels = order.len().div_ceil(LANES).next_multiple_of(2);
+        let words_per_code = columns.div_ceil(format.columns_per_word());
+        Ok(Self {
+            format,
+            block: block_size(order.len()),
+            order,
+            words_per_code,
+            words: Buffer::zeroed(panels * words_per_code)?,
+            headers: Buffer::zeroed(panels)?,
+            tags: Vec::new(),
+            bounds: Vec::new(),
+        })
+    }
+
+    /// Encodes these columns of the queries.
+    pub fn fill(
+        &mut self,
+        context: Context<'_>,
+        coder: &Coder,
+        queries: Queries<'_>,
+        columns: Range<usize>,
+    ) {
+        self.words_per_code = columns.len().div_ceil(self.format.columns_per_word());
+        let encoder = || Encoder::new(context.space, coder, queries, columns.clone());
+        (
+            self.words.par_chunks_mut(self.words_per_code),
+            self.headers.par_iter_mut(),
+            self.order.par_chunks(LANES),
+        )
+            .into_par_iter()
+            .with_min_len(4096_usize.div_ceil(columns.len()))
+            .for_each_init(encoder, |encoder, (words, header, members)| {
+                with_isa!(context.level, |isa| encoder
+                    .encode_panel(isa, members, words, header));
+            });
+    }
+
+    /// Makes the tags, once the errors are final.
+    pub fn tag(&mut self) {
+        let errors = self.headers.iter().flat_map(|header| header.errors);
+        self.tags = self
+            .order
+            .iter()
+            .zip(errors)
+            .map(|(&point, error)| tag(point, error))
+            .collect();
+    }
+
+    /// Records where each query lies along the axes, and boxes the blocks.
+    fn place(&mut self, projections: &[[f32; AXES]]) {
+        let panels = self
+            .headers
+            .par_iter_mut()
+            .zip(self.order.par_chunks(LANES));
+        panels.with_min_len(1024).for_each(|(header, members)| {
+            for (lane, &member) in members.iter().enumerate() {
+                for (along, value) in header
+                    .projections
+                    .iter_mut()
+                    .zip(projections[member as usize])
+                {
+                    along[lane] = value;
+                }
+            }
+        });
+        let blocks = (0..self.blocks()).into_par_iter().with_min_len(64);
+        self.bounds = blocks.map(|block| self.enclose(block)).collect();
     }
 
     pub fn blocks(&self) -> usize {
@@ -187,7 +221,7 @@ impl Codes {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.words) + size_of_val(&*self.headers)
+        size_of_val(&*self.words) + size_of_val(&*self.headers) + size_of_val(&*self.tags)
     }
 
     fn enclose(&self, block: usize) -> Bounds {
@@ -204,6 +238,13 @@ impl Codes {
         }
         bounds
     }
+}
+
+/// Blocks are smaller where there would be too few to share among the threads.
+fn block_size(count: usize) -> usize {
+    (count / (4 * rayon::current_num_threads()))
+        .next_power_of_two()
+        .clamp(2 * LANES, BLOCK)
 }
 
 /// An order in which every run is spread evenly over the input, however that was sorted.

@@ -1,15 +1,17 @@
 //! Sweeping the tiles for pair counts. A pair is rechecked only if a radius falls in its bracket.
 
+use bytemuck::cast;
 use rayon::prelude::*;
 
+use super::Tiles;
 use super::codes::{Codes, MARGIN};
 use super::product::{Strip, bracket};
-use super::{PANELS, Tiles};
 use crate::Result;
+use crate::buffer::{Aligned, aligned};
 use crate::engines::{COUNTING, Context};
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
-use crate::simd::{F32s, Isa, LANES, set_bits, with_isa};
+use crate::simd::{F32s, Isa, LANES, U32s, set_bits, with_isa};
 
 impl Tiles {
     /// The number of pairs of different points within each radius.
@@ -64,6 +66,7 @@ impl Tiles {
     }
 }
 
+/// Counts around one block of centres, one in each lane.
 struct Counter<'c> {
     context: Context<'c>,
     centres: Queries<'c>,
@@ -73,6 +76,10 @@ struct Counter<'c> {
     /// The radii in code units. A bracket's margin covers their rounding.
     limits: Vec<f32>,
     strip: Strip,
+    /// By panel of centres and by radius, the points that were compared with it and lie within.
+    compared: Aligned<U32s>,
+    /// Likewise, the points that it is the first radius to hold without being compared.
+    whole: Vec<u32>,
 }
 
 impl<'c> Counter<'c> {
@@ -85,7 +92,7 @@ impl<'c> Counter<'c> {
     ) -> Self {
         let gain = tiles.coder.gain / context.space.unit();
         let limit = |radius: &f64| ((radius * gain) as f32).min(f32::MAX);
-        let metric = context.space.metric().unwrap_or_default();
+        let panels = codes.block / LANES;
         Self {
             context,
             centres,
@@ -93,11 +100,13 @@ impl<'c> Counter<'c> {
             points: &tiles.points,
             radii,
             limits: radii.ascending.iter().map(limit).collect(),
-            strip: Strip::new(codes, tiles.coder.format, metric, context.level),
+            strip: Strip::new(context),
+            compared: aligned(panels * radii.len()),
+            whole: vec![0; panels * (radii.len() + 1)],
         }
     }
 
-    /// Adds the points of the blocks `others` to the counts of the centres of block `own`.
+    /// Counts the points of the blocks `others` around the centres of block `own`.
     fn run(
         &mut self,
         own: usize,
@@ -106,85 +115,103 @@ impl<'c> Counter<'c> {
     ) -> Result<()> {
         // A radius too long for an f32 was cut short, and then nothing may be skipped.
         let reach = self.limits[self.limits.len() - 1] * (1.0 + MARGIN);
+        self.compared.fill([0; LANES]);
+        self.whole.fill(0);
+        let panels = self.codes.panels(own);
         for other in others {
             self.context.monitor.advance(1)?;
             let bounds = self.points.bounds.get(other);
             if bounds.is_some_and(|bounds| bounds.farther_than(&self.codes.bounds[own], reach)) {
                 continue;
             }
-            for (at, counts) in self
-                .codes
-                .panels(own)
-                .zip(counts.chunks_mut(LANES * self.limits.len()))
-            {
+            for at in self.points.panels(other) {
                 self.strip
-                    .compute(self.codes, at, self.points, self.points.panels(other));
+                    .compute(self.points, at, self.codes, panels.clone());
                 with_isa!(self.context.level, |isa| {
-                    for (lane, counts) in counts.chunks_mut(self.limits.len()).enumerate() {
-                        self.count_row(isa, at, lane, other, counts);
+                    for panel in 0..panels.len() {
+                        self.count_square(isa, at, panels.start, panel);
                     }
                 });
+            }
+        }
+        let radii = self.limits.len();
+        for (row, counts) in counts.chunks_mut(radii).enumerate() {
+            let (panel, mut whole) = (row / LANES, 0);
+            for (radius, count) in counts.iter_mut().enumerate() {
+                whole += self.whole[panel * (radii + 1) + radius];
+                *count = whole + self.compared[panel * radii + radius][row % LANES];
             }
         }
         Ok(())
     }
 
+    /// Counts the points of panel `at` around the centres of panel `first + panel`.
     #[inline(always)]
-    fn count_row<I: Isa>(&self, isa: I, at: usize, lane: usize, other: usize, counts: &mut [u32]) {
+    fn count_square<I: Isa>(&mut self, isa: I, at: usize, first: usize, panel: usize) {
         const FAR: F32s = [f32::INFINITY; LANES];
-        let points = &self.points.order[self.points.positions(other)];
-        let (row, headers) = (
-            &self.codes.headers[at],
-            &self.points.headers[self.points.panels(other)],
-        );
-        let (mut lows, mut highs) = ([FAR; PANELS], [FAR; PANELS]);
-        let (mut least, mut greatest) = (FAR, [0.0; LANES]);
-        for (panel, (header, totals)) in headers.iter().zip(self.strip.totals()).enumerate() {
-            let squares = isa.add([row.squares[lane]; LANES], header.squares);
-            let errors = isa.add([row.errors[lane]; LANES], header.errors);
-            [lows[panel], highs[panel]] =
-                bracket(isa, self.strip.squared(), totals[lane], squares, errors);
-            (least, greatest) = (isa.min(least, lows[panel]), isa.max(greatest, highs[panel]));
+        let (rows, centres) = (&self.points.headers[at], &self.codes.headers[first + panel]);
+        let size = (self.points.order.len() - at * LANES).min(LANES);
+        let (mut lows, mut highs) = ([FAR; LANES], [FAR; LANES]);
+        // Lengths are not negative, so their bits compare as they do.
+        let (mut least, mut greatest) = ([u32::MAX; LANES], [0; LANES]);
+        for (row, &totals) in self.strip.totals()[panel].iter().enumerate().take(size) {
+            let squares = isa.add([rows.squares[row]; LANES], centres.squares);
+            let errors = isa.add([rows.errors[row]; LANES], centres.errors);
+            [lows[row], highs[row]] =
+                bracket(isa, self.codes.format.squares(), totals, squares, errors);
+            least = isa.min_u32(least, cast(lows[row]));
+            greatest = isa.max_u32(greatest, cast(highs[row]));
         }
-        lows.as_flattened_mut()[points.len()..].fill(f32::INFINITY);
-        highs.as_flattened_mut()[points.len()..].fill(f32::INFINITY);
+        let below = |bits: u32| self.limits.partition_point(|limit| limit.to_bits() < bits);
+        let cutting = below(least.into_iter().fold(u32::MAX, u32::min))
+            ..below(greatest.into_iter().fold(0, u32::max));
+        let radii = self.limits.len();
+        self.whole[panel * (radii + 1) + cutting.end] += size as u32;
 
-        let cutting = self.limits.partition_point(
-            #[inline(always)]
-            |&limit| isa.at_most(least, [limit; LANES]) == 0,
-        )
-            ..self.limits.partition_point(
-                #[inline(always)]
-                |&limit| isa.at_most(greatest, [limit; LANES]) != u16::MAX,
-            );
-        counts[cutting.end..]
-            .iter_mut()
-            .for_each(|count| *count += points.len() as u32);
-        let mut doubtful = [0; PANELS];
-        for (count, &limit) in counts[cutting.clone()]
-            .iter_mut()
-            .zip(&self.limits[cutting.clone()])
-        {
-            for panel in 0..PANELS {
-                let surely = isa.at_most(highs[panel], [limit; LANES]);
-                doubtful[panel] |= isa.at_most(lows[panel], [limit; LANES]) & !surely;
-                *count += surely.count_ones();
+        let together = if I::WIDE { 8 } else { 2 };
+        let mut doubtful = [0; LANES];
+        for top in (0..LANES / together).map(|group| group * together) {
+            // The greatest radius that each pair was not counted in.
+            let mut missed = [cast([-1.0_f32; LANES]); 8];
+            let counts = &mut self.compared[panel * radii..][cutting.clone()];
+            for (counts, limit) in counts.iter_mut().zip(&self.limits[cutting.clone()]) {
+                let (limit, mut sums) = (
+                    [limit.to_bits(); LANES],
+                    [isa.add_u32(*counts, [together as u32; LANES]), [0; LANES]],
+                );
+                for row in 0..together {
+                    let (high, sum) = (cast(highs[top + row]), sums[row % 2]);
+                    sums[row % 2] =
+                        isa.if_less(limit, high, isa.add_u32(sum, [u32::MAX; LANES]), sum);
+                    missed[row] = isa.if_less(limit, high, limit, missed[row]);
+                }
+                *counts = isa.add_u32(sums[0], sums[1]);
+            }
+            for row in 0..together {
+                doubtful[top + row] = isa.at_most(lows[top + row], cast(missed[row]));
             }
         }
-
-        let centre = self
-            .centres
-            .own_point(self.codes.order[at * LANES + lane] as usize);
-        let centre = centre.expect("centres are points of the data");
-        for (panel, &doubtful) in doubtful.iter().enumerate() {
-            for column in set_bits(doubtful.into()) {
-                let distance = self
-                    .context
-                    .space
-                    .distance(centre, points[panel * LANES + column] as usize);
-                let missed = (self.radii.first_holding(distance)..cutting.end)
-                    .take_while(|&radius| self.limits[radius] < highs[panel][column]);
-                missed.for_each(|radius| counts[radius] += 1);
+        for (word, bits) in cast::<_, [[u16; 4]; 4]>(doubtful).into_iter().enumerate() {
+            let bits = bits
+                .iter()
+                .rev()
+                .fold(0, |bits, &row| bits << LANES | u64::from(row));
+            for pair in set_bits(bits).map(|bit| 64 * word + bit) {
+                let (row, lane) = (pair / LANES, pair % LANES);
+                let Some(&centre) = self.codes.order.get((first + panel) * LANES + lane) else {
+                    continue;
+                };
+                let (space, point) = (self.context.space, self.points.order[at * LANES + row]);
+                let distance = space.distance(
+                    self.centres.locate(space, centre as usize).1,
+                    point as usize,
+                );
+                for radius in self.radii.first_holding(distance)..cutting.end {
+                    if self.limits[radius] >= highs[row][lane] {
+                        break;
+                    }
+                    self.compared[panel * radii + radius][lane] += 1;
+                }
             }
         }
     }

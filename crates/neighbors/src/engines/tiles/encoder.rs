@@ -1,13 +1,17 @@
 //! Rounding one point to its code, and bounding the error.
 
+use std::ops::Range;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::Simd;
 
 use super::codes::{AXES, Coder, Format, Header, MARGIN};
-use crate::distance::{L1, LInf};
+use crate::buffer::{Aligned, aligned};
+use crate::distance::{L1, LInf, Norm};
+use crate::points::with_values;
 use crate::search::Queries;
-use crate::simd::{F32s, Isa, LANES};
-use crate::{Metric, Space};
+use crate::simd::{F32s, Isa, LANES, U32s, lanewise};
+use crate::{Element, Metric, Space};
 
 /// A code no longer than this has products that fit an `i32`.
 const LONGEST_CODE: f32 = 46_000.0;
@@ -21,35 +25,95 @@ pub(super) struct Encoder<'s> {
     space: &'s Space<'s>,
     coder: &'s Coder,
     queries: Queries<'s>,
-    loaded: Vec<f64>,
+    columns: Range<usize>,
     /// The point in code units, padded with zeros.
-    point: Vec<F32s>,
-    pub words: Vec<u32>,
+    point: Aligned<F32s>,
+    /// The codes of a panel's points, one after the other.
+    codes: Aligned<U32s>,
 }
 
 impl<'s> Encoder<'s> {
-    pub fn new(space: &'s Space<'s>, coder: &'s Coder, queries: Queries<'s>) -> Self {
-        let (columns, vectors) = (coder.centre.len(), coder.centre.len().div_ceil(LANES));
-        let words = vec![0; vectors * LANES / coder.format.columns_per_word()];
+    pub fn new(
+        space: &'s Space<'s>,
+        coder: &'s Coder,
+        queries: Queries<'s>,
+        columns: Range<usize>,
+    ) -> Self {
+        let point = aligned(columns.len().div_ceil(LANES));
         Self {
             space,
             coder,
             queries,
-            loaded: vec![0.0; columns],
-            point: vec![[0.0; LANES]; vectors],
-            words,
+            columns,
+            point,
+            codes: aligned(0),
+        }
+    }
+
+    /// Encodes up to sixteen queries, one in each lane of `words` and `header`.
+    #[inline(always)]
+    pub fn encode_panel<I: Isa>(
+        &mut self,
+        isa: I,
+        members: &[u32],
+        words: &mut [U32s],
+        header: &mut Header,
+    ) {
+        let vectors = self
+            .point
+            .len()
+            .div_ceil(self.coder.format.columns_per_word());
+        if self.codes.is_empty() {
+            self.codes = aligned(LANES * vectors);
+        }
+        header.errors = [f32::NAN; LANES];
+        for (lane, &member) in members.iter().enumerate() {
+            let ahead = if lane == 0 { 0..3 } else { lane + 2..lane + 3 };
+            for &later in members.iter().take(ahead.end).skip(ahead.start) {
+                let (source, point) = self.queries.locate(self.space, later as usize);
+                source.prefetch(point, self.columns.clone());
+            }
+            self.encode(isa, member as usize, lane, header);
+        }
+        for (at, words) in words.chunks_mut(LANES).enumerate() {
+            let square = isa.transpose(lanewise(
+                #[inline(always)]
+                |lane| self.codes[lane * vectors + at],
+            ));
+            if let Some(words) = words.first_chunk_mut() {
+                *words = square;
+            } else {
+                words.copy_from_slice(&square[..words.len()]);
+            }
         }
     }
 
     /// Loads a point and returns its length. One too long for `f32` is replaced by zeros.
     #[inline(always)]
     fn load<I: Isa>(&mut self, isa: I, query: usize) -> f32 {
-        self.queries.load(self.space, query, &mut self.loaded);
-        self.point.as_flattened_mut()[self.loaded.len()..].fill(0.0);
-        let sources = self.loaded.iter().zip(&self.coder.centre);
-        for (value, (loaded, centre)) in self.point.as_flattened_mut().iter_mut().zip(sources) {
-            *value = ((loaded - centre) * self.coder.gain) as f32;
+        #[inline(always)]
+        fn convert<T: Element>(row: &[T], weight: f64, centre: &[f64], gain: f64, out: &mut [f32]) {
+            for (out, (&value, centre)) in out.iter_mut().zip(row.iter().zip(centre)) {
+                *out = ((value.into() * weight - centre) * gain) as f32;
+            }
         }
+        let (source, point) = self.queries.locate(self.space, query);
+        let (start, weight) = (
+            point * source.values().columns(),
+            self.space.weight_for(source, point),
+        );
+        let (centre, last) = (
+            &self.coder.centre[self.columns.clone()],
+            self.point.len() - 1,
+        );
+        self.point[last] = [0.0; LANES];
+        with_values!(source.values(), |values| convert(
+            &values[start..][self.columns.clone()],
+            weight,
+            centre,
+            self.coder.gain,
+            self.point.as_flattened_mut()
+        ));
         let length = sum(isa, dot(isa, &self.point, &self.point)).sqrt();
         if length < LONGEST_POINT {
             return length;
@@ -64,34 +128,26 @@ impl<'s> Encoder<'s> {
         let mut projection = [0.0; AXES];
         for (value, axis) in projection
             .iter_mut()
-            .zip(self.coder.axes.chunks_exact(self.loaded.len()))
+            .zip(self.coder.axes.chunks_exact(self.point.len()))
         {
-            let (whole, rest) = axis.as_chunks::<LANES>();
-            let tail = rest
-                .iter()
-                .zip(&self.point.as_flattened()[whole.len() * LANES..]);
-            *value = sum(isa, dot(isa, whole, &self.point)) + tail.map(|(a, b)| a * b).sum::<f32>();
+            *value = sum(isa, dot(isa, axis, &self.point));
         }
         projection
     }
 
     #[inline(always)]
-    pub fn encode<I: Isa>(&mut self, isa: I, query: usize, lane: usize, header: &mut Header) {
+    fn encode<I: Isa>(&mut self, isa: I, query: usize, lane: usize, header: &mut Header) {
         let length = self.load(isa, query);
-        let columns = self.loaded.len() as f32;
-        let (mut reach, mut size) = ([0.0; LANES], [0.0; LANES]);
-        for &values in &self.point {
-            reach = isa.step::<LInf>(reach, values);
-            size = isa.step::<L1>(size, values);
-        }
-        let reach = reach.into_iter().fold(0.0, f32::max);
+        let (columns, vectors) = (self.columns.len() as f32, self.codes.len() / LANES);
+        let code = &mut self.codes[lane * vectors..][..vectors];
+        let reach = greatest(isa, fold::<LInf, I>(isa, &self.point));
         let error = match self.coder.format {
             Format::Floats => {
-                self.words.copy_from_slice(cast_slice(&self.point));
+                code.copy_from_slice(cast_slice(&self.point));
                 // One rounding per coordinate, and for a sum one more per addition.
                 let summed = self.space.metric() == Some(Metric::Manhattan);
                 let size = if summed {
-                    (columns + 2.0) * sum(isa, size)
+                    (columns + 2.0) * sum(isa, fold::<L1, I>(isa, &self.point))
                 } else {
                     2.0 * reach
                 };
@@ -109,7 +165,8 @@ impl<'s> Encoder<'s> {
                 };
                 let step = (reach / largest)
                     .max(length.min(LONGEST_POINT) / (LONGEST_CODE - columns.sqrt()));
-                let (residual, squares, total) = self.round(isa, step.max(1e-30));
+                let (residual, squares, total) =
+                    round(isa, &self.point, step.max(1e-30), format, code);
                 header.steps[lane] = step.max(1e-30);
                 header.squares[lane] =
                     (f64::from(squares) * f64::from(step).powi(2)) as f32 * (1.0 - MARGIN);
@@ -125,56 +182,75 @@ impl<'s> Encoder<'s> {
         };
         header.errors[lane] = error + LEAST_ERROR;
     }
+}
 
-    /// Rounds the point to whole steps. Returns how far that moved it, and the integers' sum of
-    /// squares and sum.
-    #[inline(always)]
-    fn round<I: Isa>(&mut self, isa: I, step: f32) -> (f32, u32, i32) {
-        // Adding this leaves the nearest integer in the low bits of the mantissa.
-        const SHIFT: F32s = [12_582_912.0; LANES];
-        let mut residuals = [0.0; LANES];
-        for values in &mut self.point {
-            let shifted = isa.mul_add(*values, [step.recip(); LANES], SHIFT);
-            let residual = isa.mul_add(isa.sub(shifted, SHIFT), [-step; LANES], *values);
-            residuals = isa.mul_add(residual, residual, residuals);
-            *values = shifted;
-        }
-        let integers = self
-            .point
-            .as_flattened()
-            .iter()
-            .map(|shifted| shifted.to_bits() as i16);
-        if self.coder.format == Format::Bytes {
-            let bytes: &mut [i8] = cast_slice_mut(&mut self.words);
-            bytes
-                .iter_mut()
-                .zip(integers.clone())
-                .for_each(|(byte, integer)| *byte = integer as i8);
+/// Rounds a point to whole steps. Returns how far that moved it, and the integers' sum of squares
+/// and, if they are bytes, their sum.
+#[inline(always)]
+fn round<I: Isa>(
+    isa: I,
+    point: &[F32s],
+    step: f32,
+    format: Format,
+    code: &mut [U32s],
+) -> (f32, u32, i32) {
+    // Adding this leaves the nearest integer in the low bits of the mantissa.
+    const SHIFT: F32s = [12_582_912.0; LANES];
+    let (mut residuals, mut other_residuals) = ([0.0; LANES], [0.0; LANES]);
+    let (mut squares, mut total) = ([0; LANES], [0; LANES]);
+    for (at, &values) in point.iter().enumerate() {
+        let shifted = isa.mul_add(values, [step.recip(); LANES], SHIFT);
+        let residual = isa.mul_add(isa.sub(shifted, SHIFT), [-step; LANES], values);
+        (residuals, other_residuals) =
+            (other_residuals, isa.mul_add(residual, residual, residuals));
+        let integers: U32s = bytemuck::cast(shifted);
+        let shorts = isa.and_u32(integers, [0xFFFF; LANES]);
+        squares = isa.add_u32(squares, isa.dot_shorts([0; LANES], shorts, shorts));
+        if format == Format::Bytes {
+            total = isa.add_u32(total, integers);
+            cast_slice_mut::<_, [u8; LANES]>(code)[at] = lanewise(|lane| integers[lane] as u8);
         } else {
-            let shorts: &mut [i16] = cast_slice_mut(&mut self.words);
-            shorts
-                .iter_mut()
-                .zip(integers.clone())
-                .for_each(|(short, integer)| *short = integer);
+            cast_slice_mut::<_, [u16; LANES]>(code)[at] = lanewise(|lane| integers[lane] as u16);
         }
-        let (mut squares, mut total) = (0_i32, 0_i32);
-        for integer in integers.map(i32::from) {
-            (squares, total) = (
-                squares.wrapping_add(integer * integer),
-                total.wrapping_add(integer),
-            );
-        }
-        (sum(isa, residuals).sqrt(), squares as u32, total)
     }
+    let add_up = |lanes: U32s| lanes.into_iter().fold(0, u32::wrapping_add);
+    let shifts = SHIFT[0]
+        .to_bits()
+        .wrapping_mul((LANES * point.len()) as u32);
+    (
+        sum(isa, isa.add(residuals, other_residuals)).sqrt(),
+        add_up(squares),
+        add_up(total).wrapping_sub(shifts) as i32,
+    )
+}
+
+/// The lanes of the total of a point's distance from the origin.
+#[inline(always)]
+fn fold<N: Norm, I: Isa>(isa: I, point: &[F32s]) -> F32s {
+    let mut totals = [0.0; LANES];
+    for &values in point {
+        totals = isa.step::<N>(totals, values);
+    }
+    totals
 }
 
 #[inline(always)]
 fn dot<I: Isa>(isa: I, a: &[F32s], b: &[F32s]) -> F32s {
-    let mut sums = [0.0; LANES];
+    // Two running sums take turns, so that each waits half as long.
+    let (mut sums, mut others) = ([0.0; LANES], [0.0; LANES]);
     for (&a, &b) in a.iter().zip(b) {
-        sums = isa.mul_add(a, b, sums);
+        (sums, others) = (others, isa.mul_add(a, b, sums));
     }
-    sums
+    isa.add(sums, others)
+}
+
+#[inline(always)]
+fn greatest<I: Isa>(isa: I, lanes: F32s) -> f32 {
+    let mut greatest = 0.0_f32;
+    for &part in cast_slice(&lanes) {
+        greatest = greatest.max(isa.simd().reduce_max_f32s(part));
+    }
+    greatest
 }
 
 #[inline(always)]

@@ -7,6 +7,7 @@
 //! time and never correctness.
 
 mod bounds;
+mod candidates;
 mod codes;
 mod collector;
 mod count;
@@ -15,13 +16,15 @@ mod nearest;
 mod plan;
 mod product;
 mod sweeper;
+mod table;
 
 use self::codes::{Coder, Codes};
 pub(crate) use self::plan::Purpose;
+pub(crate) use self::table::Table;
 use super::Context;
 use crate::Result;
 use crate::search::Queries;
-use crate::simd::LANES;
+use crate::simd::{LANES, U32s};
 
 /// The most points in a block. A tile is one block against another.
 const BLOCK: usize = 256;
@@ -32,8 +35,8 @@ const PANELS: usize = BLOCK / LANES;
 pub(crate) struct Tiles {
     coder: Coder,
     points: Codes,
-    /// For each point, how many copies of it come earlier. Empty unless copies are common.
-    earlier_copies: Vec<u32>,
+    /// See [`plan::earlier_copies`].
+    earlier_copies: Vec<U32s>,
 }
 
 impl Tiles {
@@ -42,8 +45,8 @@ impl Tiles {
         let points = Codes::new(context, &coder, Queries::All)?;
         Ok(Self {
             coder,
+            earlier_copies: plan::earlier_copies(context.space, &points.order),
             points,
-            earlier_copies: plan::earlier_copies(context.space),
         })
     }
 

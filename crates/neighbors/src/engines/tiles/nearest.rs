@@ -1,17 +1,18 @@
 //! Sweeping the tiles for nearest neighbours.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 use super::Tiles;
+use super::candidates::Task;
 use super::codes::Codes;
-use super::collector::{Collector, Task};
+use super::collector::{Collector, Tools, list_vectors};
 use super::plan::WORTH_PLANNING;
-use super::product::Strip;
 use super::sweeper::Sweeper;
+use crate::buffer::Buffer;
 use crate::engines::{Context, SEARCHING};
-
+use crate::simd::U64s;
 use crate::{Graph, Result, Search};
 
 /// What the candidates of all queries may take, beyond the size of the input, in order to compute
@@ -23,7 +24,10 @@ impl Tiles {
         let guessing = search.is_plain() && context.space.len() >= WORTH_PLANNING;
         let (mut graph, misjudged) = self.sweep(context, search, guessing)?;
         if !misjudged.is_empty() {
-            let (again, _) = self.sweep(context, &search.queries(&misjudged), false)?;
+            let point =
+                |&query: &u32| search.queries.locate(context.space, query as usize).1 as u32;
+            let points: Vec<u32> = misjudged.iter().map(point).collect();
+            let (again, _) = self.sweep(context, &search.queries(&points), false)?;
             misjudged
                 .iter()
                 .zip(again.rows())
@@ -44,35 +48,26 @@ impl Tiles {
         let queries = own_codes.as_ref().unwrap_or(&self.points);
         let gain = self.coder.gain / space.unit();
         let task = Task {
-            space,
+            context,
             search,
             gain,
             queries,
             points: &self.points,
             guessing,
-            // A window may rule the early copies out.
-            earlier_copies: if search.window.is_some() {
-                &[]
-            } else {
-                &self.earlier_copies
-            },
         };
-        let metric = space.metric().unwrap_or_default();
-        let sweeper = || {
-            Sweeper::new(
-                task,
-                Strip::new(queries, self.coder.format, metric, context.level),
-                context.level,
-            )
-        };
+        // A window may rule the early copies out.
+        let earlier_copies = search.window.map_or(&self.earlier_copies[..], |_| &[]);
+        let sweeper = || Sweeper::new(task, earlier_copies);
 
         let mut graph = Graph::empty(search.k, queries.order.clone())?;
-        let needed = space.len() * Collector::bytes_per_query(search.k) + self.points.bytes();
+        let vectors = list_vectors(search.k);
+        let needed = space.len() * vectors * size_of::<U64s>() + self.points.bytes();
         if own_codes.is_none() && needed <= 2 * space.values().bytes() + SPARE_BYTES {
-            let collectors = sweep_each_pair_once(context, task, sweeper)?;
-            let blocks = graph.batches(queries.block).zip(collectors);
+            let mut lists = Buffer::zeroed(space.len() * vectors)?;
+            let collectors = sweep_each_pair_once(task, &mut lists, sweeper)?;
+            let blocks = graph.batches(queries.block).zip(collectors).with_max_len(1);
             let misjudged = blocks
-                .flat_map_iter(|(rows, collector)| collector.finish(rows))
+                .flat_map_iter(|(rows, collector)| collector.finish(rows, &mut Tools::new(task)))
                 .collect();
             return Ok((graph, misjudged));
         }
@@ -80,18 +75,21 @@ impl Tiles {
         context
             .monitor
             .begin(SEARCHING, queries.blocks() * self.points.blocks());
-        let misjudged = graph
-            .batches(queries.block)
-            .enumerate()
-            .with_max_len(1)
-            .map(|(own, rows)| {
-                let (mut sweeper, mut collector) = (sweeper(), Collector::new(task, own));
-                for other in nearest_first(queries, own, &self.points) {
-                    sweeper.one_way(&mut collector, own, other);
-                    context.monitor.advance(1)?;
-                }
-                Ok(collector.finish(rows))
-            });
+        // Rooms go from block to block, because fresh memory is slow at first touch.
+        let rooms = Mutex::new(Vec::new());
+        let blocks = graph.batches(queries.block).enumerate().with_max_len(1);
+        let misjudged = blocks.map(|(own, rows)| {
+            let spare = lock(&rooms).pop();
+            let mut lists = spare.map_or_else(|| Buffer::zeroed(queries.block * vectors), Ok)?;
+            let (mut sweeper, mut collector) = (sweeper(), Collector::new(task, own, &mut lists));
+            for other in nearest_first(queries, own, &self.points) {
+                sweeper.one_way(&mut collector, own, other);
+                context.monitor.advance(1)?;
+            }
+            let misjudged = collector.finish(rows, &mut sweeper.tools);
+            lock(&rooms).push(lists);
+            Ok(misjudged)
+        });
         let misjudged = misjudged.collect::<Result<Vec<_>>>()?.concat();
         Ok((graph, misjudged))
     }
@@ -106,21 +104,21 @@ fn nearest_first(queries: &Codes, own: usize, points: &Codes) -> Vec<usize> {
     blocks
 }
 
-fn sweep_each_pair_once<'t>(
-    context: Context<'_>,
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn sweep_each_pair_once<'t, 's>(
     task: Task<'t>,
-    sweeper: impl Fn() -> Sweeper<'t> + Sync,
+    lists: &'t mut [U64s],
+    sweeper: impl Fn() -> Sweeper<'s> + Sync,
 ) -> Result<Vec<Collector<'t>>> {
-    let blocks = task.points.blocks();
-    let collectors: Vec<_> = (0..blocks)
-        .into_par_iter()
-        .map(|block| Mutex::new(Collector::new(task, block)))
+    let (context, blocks) = (task.context, task.points.blocks());
+    let lists = lists.chunks_mut(task.points.block * list_vectors(task.search.k));
+    let collectors: Vec<_> = lists
+        .enumerate()
+        .map(|(block, lists)| Mutex::new(Collector::new(task, block, lists)))
         .collect();
-    let lock = |block: usize| {
-        collectors[block]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    };
     context.monitor.begin(SEARCHING, blocks * (blocks + 1) / 2);
 
     // Round r pairs block b with b xor r. No block is in two tiles of a round, so threads seldom
@@ -128,17 +126,17 @@ fn sweep_each_pair_once<'t>(
     let rounds = 0..blocks.next_power_of_two();
     let tiles = rounds.flat_map(|round| (0..blocks).map(move |a| (a, a ^ round)));
     let tiles = Mutex::new(tiles.filter(|&(a, b)| a <= b && b < blocks));
-    let next_tile = || tiles.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next_tile = || lock(&tiles).next();
     (0..rayon::current_num_threads())
         .into_par_iter()
         .try_for_each(|_| {
             let mut sweeper = sweeper();
             while let Some((a, b)) = next_tile() {
-                let mut first = lock(a);
+                let mut first = lock(&collectors[a]);
                 if a == b {
                     sweeper.one_way(&mut first, a, a);
                 } else {
-                    sweeper.both_ways(&mut first, a, &mut lock(b), b);
+                    sweeper.both_ways(&mut first, a, &mut lock(&collectors[b]), b);
                 }
                 context.monitor.advance(1)?;
             }

@@ -9,6 +9,7 @@ use super::codes::{Codes, Format, Header, MARGIN};
 use crate::Metric;
 use crate::buffer::{Aligned, aligned};
 use crate::distance::{L1, LInf, Norm};
+use crate::engines::Context;
 use crate::simd::{F32s, Isa, LANES, Level, U32s, with_isa};
 
 /// The totals of sixteen rows against the panels of one block, rounded down.
@@ -16,42 +17,34 @@ pub(super) struct Strip {
     /// Panel by panel, one vector per row.
     totals: Aligned<[F32s; LANES]>,
     unsigned_rows: Aligned<U32s>,
-    format: Format,
     metric: Metric,
     level: Level,
 }
 
 impl Strip {
-    pub fn new(codes: &Codes, format: Format, metric: Metric, level: Level) -> Self {
-        let unsigned_rows = aligned(if format == Format::Bytes {
-            codes.words_per_code
-        } else {
-            0
-        });
+    pub fn new(context: Context<'_>) -> Self {
         Self {
             totals: aligned(PANELS),
-            unsigned_rows,
-            format,
-            metric,
-            level,
+            unsigned_rows: aligned(0),
+            metric: context.space.metric().unwrap_or_default(),
+            level: context.level,
         }
     }
 
-    /// Whether totals are squared distances.
     #[inline(always)]
-    pub fn squared(&self) -> bool {
-        self.format != Format::Floats
-    }
-
-    #[inline(always)]
-    pub fn totals(&self) -> &[[F32s; LANES]] {
-        &self.totals
+    pub fn totals(&self) -> &[[F32s; LANES]; PANELS] {
+        self.totals
+            .first_chunk()
+            .expect("a strip has a block's panels")
     }
 
     pub fn compute(&mut self, rows: &Codes, panel: usize, columns: &Codes, panels: Range<usize>) {
         let (words, header, out) = (rows.words(panel), &rows.headers[panel], &mut *self.totals);
-        match (self.format, self.metric) {
+        match (rows.format, self.metric) {
             (Format::Bytes, _) => with_isa!(self.level, |isa| {
+                if self.unsigned_rows.len() != words.len() {
+                    self.unsigned_rows = aligned(words.len());
+                }
                 for (unsigned, &signed) in self.unsigned_rows.iter_mut().zip(words) {
                     *unsigned = isa.xor_u32(signed, [0x8080_8080; LANES]);
                 }
@@ -89,14 +82,12 @@ pub(super) fn bracket<I: Isa>(
     let (mut low, mut high) = (totals, totals);
     if squared {
         // The squares were rounded down by more than the product's rounding; put that back twice.
-
         high = isa.sqrt(isa.max(
             isa.mul_add(squares, [2.0 * MARGIN; LANES], totals),
             [0.0; LANES],
         ));
         low = isa.sqrt(isa.max(totals, [0.0; LANES]));
     }
-
     [
         isa.max(
             isa.sub(isa.mul(low, [1.0 - MARGIN; LANES]), errors),

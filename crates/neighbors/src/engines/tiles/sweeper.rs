@@ -1,30 +1,34 @@
 //! One tile of a search: from totals, through the filter, to the collectors.
 
-use super::BLOCK;
-use super::codes::MARGIN;
-use super::collector::{Collector, Offer, Task};
-use super::product::{Strip, bracket};
-use crate::buffer::{Aligned, aligned};
-use crate::simd::{F32s, Isa, LANES, Level, set_bits, with_isa};
+use std::ops::Range;
 
-/// The runs of 64 pairs in a strip.
-const RUNS: usize = LANES * BLOCK / 64;
+use bytemuck::{cast, cast_slice};
+
+use super::PANELS;
+use super::candidates::{Task, candidate};
+use super::codes::MARGIN;
+use super::collector::{Collector, Tools};
+use super::product::Strip;
+use crate::simd::{F32s, Isa, LANES, U32s, set_bits, with_isa};
+
+/// The words of 32 pairs in a strip.
+const WORDS: usize = PANELS * LANES / 2;
 
 pub(super) struct Sweeper<'s> {
     task: Task<'s>,
-    level: Level,
+    /// By panel, how many copies of each point come earlier. See [`super::plan::earlier_copies`].
+    earlier_copies: &'s [U32s],
     strip: Strip,
-    /// The runs of 64 pairs of the strip in which any passed the filter: one bit for each, and the
-    /// place of the first.
-    hits: Vec<(u64, u16)>,
-    /// Those pairs, each as its place in the strip, and what their brackets are made from.
-    pairs: Vec<u16>,
-    totals: Aligned<F32s>,
-    squares: Aligned<F32s>,
-    errors: Aligned<F32s>,
-    /// What goes to the rows' collector, and to the columns'.
-    offers: [Vec<Offer>; 2],
+    /// For the rows' queries and for the columns', one bit for each pair of the strip that passed.
+    passed: Box<[Passed; 2]>,
+    /// The words of those bits that are not 0, each with the place of its first pair.
+    hits: [(u32, u16); WORDS],
+    pub tools: Tools<'s>,
 }
+
+#[repr(align(64))]
+#[derive(Clone, Copy)]
+struct Passed([[u16; LANES]; PANELS]);
 
 /// Which strip is being swept.
 #[derive(Clone, Copy)]
@@ -32,28 +36,24 @@ struct Place {
     /// The rows' panel within their block, and among all panels.
     panel: usize,
     at: usize,
-    /// The columns' block.
-    other: usize,
+    /// The first of the columns' panels.
+    first_column: usize,
 }
 
 impl<'s> Sweeper<'s> {
-    pub fn new(task: Task<'s>, strip: Strip, level: Level) -> Self {
-        let pairs = LANES * task.points.block;
+    pub fn new(task: Task<'s>, earlier_copies: &'s [U32s]) -> Self {
         Self {
             task,
-            level,
-            strip,
-            hits: vec![(0, 0); RUNS],
-            pairs: vec![0; pairs],
-            totals: aligned(pairs / LANES),
-            squares: aligned(pairs / LANES),
-            errors: aligned(pairs / LANES),
-            offers: [vec![Offer::default(); pairs], vec![Offer::default(); pairs]],
+            earlier_copies,
+            strip: Strip::new(task.context),
+            passed: Box::new([Passed([[0; LANES]; PANELS]); 2]),
+            hits: [(0, 0); WORDS],
+            tools: Tools::new(task),
         }
     }
 
     /// Offers the points of block `other` to the queries of block `own`.
-    pub fn one_way(&mut self, collector: &mut Collector<'s>, own: usize, other: usize) {
+    pub fn one_way(&mut self, collector: &mut Collector<'_>, own: usize, other: usize) {
         collector.expect(self.task.points.positions(other).len());
         self.tile(
             collector,
@@ -67,9 +67,9 @@ impl<'s> Sweeper<'s> {
     /// Offers the points of two blocks to each other.
     pub fn both_ways(
         &mut self,
-        first: &mut Collector<'s>,
+        first: &mut Collector<'_>,
         a: usize,
-        second: &mut Collector<'s>,
+        second: &mut Collector<'_>,
         b: usize,
     ) {
         first.expect(self.task.points.positions(b).len());
@@ -99,7 +99,7 @@ impl<'s> Sweeper<'s> {
             return 0;
         }
         let mut panels = 0;
-        with_isa!(self.level, |isa| {
+        with_isa!(self.task.context.level, |isa| {
             for (panel, header) in self.task.queries.headers[self.task.queries.panels(own)]
                 .iter()
                 .enumerate()
@@ -114,198 +114,213 @@ impl<'s> Sweeper<'s> {
     /// Sweeps the given panels of block `own` against block `other`, which `mirror` collects for.
     fn tile(
         &mut self,
-        collector: &mut Collector<'s>,
+        collector: &mut Collector<'_>,
         own: usize,
         panels: u64,
-        mut mirror: Option<&mut Collector<'s>>,
+        mut mirror: Option<&mut Collector<'_>>,
         other: usize,
     ) {
         let columns = self.task.points.panels(other);
         for panel in set_bits(panels) {
+            let at = self.task.queries.panels(own).start + panel;
             let place = Place {
                 panel,
-                at: self.task.queries.panels(own).start + panel,
-                other,
+                at,
+                first_column: columns.start,
             };
-            self.strip.compute(
-                self.task.queries,
-                place.at,
-                self.task.points,
-                columns.clone(),
-            );
-            let mut next = 0;
-            while next < columns.len() {
-                let hits = with_isa!(self.level, |isa| self.filter(
-                    isa,
-                    place,
-                    collector,
-                    mirror.as_deref(),
-                    &mut next
-                ));
-                with_isa!(self.level, |isa| {
-                    let pairs = self.list_pairs(place, hits);
-                    let [for_rows, for_columns] =
-                        self.sort_out(isa, place, pairs, collector, mirror.as_deref());
-                    collector.take(isa, &self.offers[0][..for_rows]);
+            self.strip
+                .compute(self.task.queries, at, self.task.points, columns.clone());
+            let mut done = 0;
+            while done < columns.len() {
+                // At first everything passes, so the limits get a chance to fall along the strip.
+                let step = if collector.is_starting() {
+                    done.max(2)
+                } else {
+                    PANELS
+                };
+                let part = done..columns.len().min(done + step);
+                done = part.end;
+                collector.catch_up(&mut self.tools);
+                if let Some(mirror) = mirror.as_deref_mut() {
+                    mirror.catch_up(&mut self.tools);
+                }
+                with_isa!(self.task.context.level, |isa| {
+                    if self.task.points.format.squares() {
+                        self.filter::<_, true>(
+                            isa,
+                            place,
+                            part.clone(),
+                            collector,
+                            mirror.as_deref(),
+                        );
+                    } else {
+                        self.filter::<_, false>(
+                            isa,
+                            place,
+                            part.clone(),
+                            collector,
+                            mirror.as_deref(),
+                        );
+                    }
+                });
+                with_isa!(self.task.context.level, |isa| {
+                    self.hand_over::<_, false>(isa, place, part.clone(), collector);
                     if let Some(mirror) = mirror.as_deref_mut() {
-                        mirror.take(isa, &self.offers[1][..for_columns]);
+                        self.hand_over::<_, true>(isa, place, part, mirror);
                     }
                 });
             }
         }
+        collector.catch_up(&mut self.tools);
+        if let Some(mirror) = mirror {
+            mirror.catch_up(&mut self.tools);
+        }
     }
 
-    /// Lists the hits from panel `next` of the columns on, and returns their number. It stops
-    /// early if so much passes that the limits should be tightened first.
+    /// Marks the pairs in some panels of the strip whose bracket reaches below a query's limit.
     #[inline(always)]
-    fn filter<I: Isa>(
+    fn filter<I: Isa, const SQUARED: bool>(
         &mut self,
         isa: I,
         place: Place,
+        part: Range<usize>,
         collector: &Collector<'_>,
         mirror: Option<&Collector<'_>>,
-        next: &mut usize,
-    ) -> usize {
+    ) {
         const WIDER: F32s = [1.0 + MARGIN; LANES];
-        let errors = isa.mul(self.task.queries.headers[place.at].errors, WIDER);
-        let reaches = isa.mul_add(collector.limits(place.panel), WIDER, errors);
-        let (hits, mut count) = (&mut self.hits[..RUNS], 0);
-        let columns = self.task.points.headers[self.task.points.panels(place.other)]
-            .iter()
-            .zip(self.strip.totals());
-        for (panel, (header, totals)) in columns.enumerate().skip(*next) {
-            let other_errors = isa.mul(header.errors, WIDER);
-            let other_limits = mirror.map_or([0.0; LANES], |mirror| mirror.limits(panel));
-            let other_reaches = isa.mul_add(other_limits, WIDER, other_errors);
-            let mut passed = [0_u16; LANES];
-            for lane in 0..LANES {
-                let reach = isa.max(
-                    isa.add([reaches[lane]; LANES], other_errors),
-                    isa.add([errors[lane]; LANES], other_reaches),
+        let Task {
+            queries, points, ..
+        } = self.task;
+        let row_reaches = isa.mul(
+            isa.add(
+                collector.limits(place.panel),
+                queries.headers[place.at].errors,
+            ),
+            WIDER,
+        );
+        let row_errors = isa.mul(
+            self.errors_as_neighbors(isa, mirror.map_or(0, |_| place.at)),
+            WIDER,
+        );
+        for panel in part {
+            let (at, totals) = (place.first_column + panel, &self.strip.totals()[panel]);
+            let errors = isa.mul(self.errors_as_neighbors(isa, at), WIDER);
+            mark::<I, SQUARED>(
+                isa,
+                totals,
+                &row_reaches,
+                errors,
+                &mut self.passed[0].0[panel],
+            );
+            if let Some(mirror) = mirror {
+                let reaches = isa.mul(
+                    isa.add(mirror.limits(panel), points.headers[at].errors),
+                    WIDER,
                 );
-                let factor = if self.strip.squared() {
-                    reach
-                } else {
-                    [1.0; LANES]
-                };
-                passed[lane] = isa.at_most(totals[lane], isa.mul(reach, factor));
-            }
-            let mut passing = 0;
-            for (run, rows) in passed.as_chunks::<4>().0.iter().enumerate() {
-                let bits = rows
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &row| bits << LANES | u64::from(row));
-                // Written unconditionally, and kept by moving on, to spare a branch.
-                hits[count % RUNS] = (bits, (panel * LANES * LANES + run * 64) as u16);
-                count += usize::from(bits != 0);
-                passing += bits.count_ones();
-            }
-            *next = panel + 1;
-            if passing > 64 {
-                break;
+                mark::<I, SQUARED>(
+                    isa,
+                    totals,
+                    &row_errors,
+                    reaches,
+                    &mut self.passed[1].0[panel],
+                );
             }
         }
-        count
     }
 
-    /// Lays the pairs of the hits side by side, and returns their number.
+    /// The errors of a panel of points. Those with too many earlier copies to be anyone's
+    /// neighbour get NaN, which passes no filter.
     #[inline(always)]
-    fn list_pairs(&mut self, place: Place, hits: usize) -> usize {
-        let (hits, pairs, mut count) = (&mut self.hits[..hits], &mut self.pairs[..], 0);
-        // Each pass takes one pair from every hit, so that no loop's length is a coin toss.
-        let mut open = hits.len();
+    fn errors_as_neighbors<I: Isa>(&self, isa: I, panel: usize) -> F32s {
+        let errors = self.task.points.headers[panel].errors;
+        let Some(&copies) = self.earlier_copies.get(panel) else {
+            return errors;
+        };
+        let most = [self.task.search.k as u32; LANES];
+        cast(isa.if_less(most, copies, cast([f32::NAN; LANES]), cast(errors)))
+    }
+
+    /// Offers the marked pairs to the rows' queries, or to the columns'.
+    #[inline(always)]
+    fn hand_over<I: Isa, const TO_COLUMNS: bool>(
+        &mut self,
+        isa: I,
+        place: Place,
+        part: Range<usize>,
+        collector: &mut Collector<'_>,
+    ) {
+        let passed = &self.passed[usize::from(TO_COLUMNS)].0;
+        let vectors: &[U32s] = cast_slice(passed);
+        let mut marked = 0_u128;
+        for (at, &words) in vectors.iter().enumerate() {
+            marked |= u128::from(isa.less([0; LANES], words)) << (at * LANES);
+        }
+        marked &= u128::MAX >> (WORDS - part.len() * LANES / 2) << (part.start * LANES / 2);
+        let mut open = 0;
+        while marked != 0 {
+            let word = marked.trailing_zeros() as usize;
+            let rows = &passed.as_flattened()[2 * word..][..2];
+            self.hits[open % WORDS] = (
+                u32::from(rows[0]) | u32::from(rows[1]) << LANES,
+                (32 * word) as u16,
+            );
+            (open, marked) = (open + 1, marked & (marked - 1));
+        }
+
+        let totals = self.strip.totals().as_flattened().as_flattened();
+        let first_tag = LANES
+            * if TO_COLUMNS {
+                place.at
+            } else {
+                place.first_column
+            };
+        let tags = &self.task.points.tags[first_tag..];
+        // Each pass takes one pair from every word, so that no loop's length is a coin toss.
         while open > 0 {
             for at in 0..std::mem::take(&mut open) {
-                let (passed, first) = hits[at];
-                pairs[count] = first + passed.trailing_zeros() as u16;
-                count += 1;
-                let rest = passed & (passed - 1);
-                hits[open] = (rest, first);
+                let (bits, first) = self.hits[at % WORDS];
+                let rest = bits & bits.wrapping_sub(1);
+                self.hits[open % WORDS] = (rest, first);
                 open += usize::from(rest != 0);
-            }
-        }
 
-        let rows = &self.task.queries.headers[place.at];
-        let columns = &self.task.points.headers[self.task.points.panels(place.other)];
-        let sums = self
-            .squares
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(self.errors.as_flattened_mut());
-        for ((&pair, total), (squares, errors)) in pairs[..count]
-            .iter()
-            .zip(self.totals.as_flattened_mut())
-            .zip(sums)
-        {
-            let (panel, row, column) = locate(pair);
-            *total = self.strip.totals()[panel][row][column];
-            *squares = rows.squares[row] + columns[panel].squares[column];
-            *errors = rows.errors[row] + columns[panel].errors[column];
-        }
-        count
-    }
-
-    /// Turns the pairs into offers for the side or sides that want them, and counts those.
-    #[inline(always)]
-    fn sort_out<I: Isa>(
-        &mut self,
-        isa: I,
-        place: Place,
-        pairs: usize,
-        collector: &Collector<'_>,
-        mirror: Option<&Collector<'_>>,
-    ) -> [usize; 2] {
-        let queries = &self.task.queries.order[place.at * LANES..];
-        let points = &self.task.points.order[self.task.points.positions(place.other)];
-        let [for_rows, for_columns] = self.offers.each_mut().map(|offers| &mut offers[..]);
-        let mut counts = [0; 2];
-        for (at, pairs) in self.pairs[..pairs].chunks(LANES).enumerate() {
-            let [lows, highs] = bracket(
-                isa,
-                self.strip.squared(),
-                self.totals[at],
-                self.squares[at],
-                self.errors[at],
-            );
-            for (&pair, bracket) in pairs
-                .iter()
-                .zip(lows.into_iter().zip(highs).map(<[f32; 2]>::from))
-            {
-                let (panel, row, column) = locate(pair);
-                let column = panel * LANES + column;
-                // The last panel's spare lanes hold no point.
-                let (Some(&query), Some(&point)) = (queries.get(row), points.get(column)) else {
-                    continue;
-                };
-                let row = place.panel * LANES + row;
-                for_rows[counts[0]] = Offer {
-                    row: row as u32,
-                    point,
-                    bracket,
-                };
-                counts[0] += usize::from(
-                    (bracket[0] <= collector.limit(row)) & self.task.can_be_neighbor(point),
+                let pair = usize::from(first) + bits.trailing_zeros() as usize;
+                let (row, column) = (
+                    pair / LANES % LANES,
+                    pair / (LANES * LANES) * LANES + pair % LANES,
                 );
-                if let Some(mirror) = mirror {
-                    for_columns[counts[1]] = Offer {
-                        row: column as u32,
-                        point: query,
-                        bracket,
-                    };
-                    counts[1] += usize::from(
-                        (bracket[0] <= mirror.limit(column)) & self.task.can_be_neighbor(query),
-                    );
-                }
+                let (query, point) = if TO_COLUMNS {
+                    (column, row)
+                } else {
+                    (place.panel * LANES + row, column)
+                };
+                collector.offer(
+                    query,
+                    candidate(tags[point], totals[pair % totals.len()]),
+                    &mut self.tools,
+                );
             }
         }
-        counts
     }
 }
 
-/// The columns' panel, the row and the lane of a place in a strip.
+/// Sets a bit for each of sixteen by sixteen pairs that is within its row's length plus its column's.
 #[inline(always)]
-fn locate(pair: u16) -> (usize, usize, usize) {
-    let pair = usize::from(pair);
-    (pair / (LANES * LANES), pair / LANES % LANES, pair % LANES)
+fn mark<I: Isa, const SQUARED: bool>(
+    isa: I,
+    totals: &[F32s; LANES],
+    rows: &F32s,
+    columns: F32s,
+    bits: &mut [u16; LANES],
+) {
+    for row in 0..LANES {
+        let reach = isa.add([rows[row]; LANES], columns);
+        bits[row] = isa.at_most(
+            totals[row],
+            if SQUARED {
+                isa.mul(reach, reach)
+            } else {
+                reach
+            },
+        );
+    }
 }

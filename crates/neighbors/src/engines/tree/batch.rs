@@ -11,7 +11,7 @@ use crate::Search;
 use crate::buffer::{Aligned, aligned};
 use crate::distance::Norm;
 use crate::graph::Batch;
-
+use crate::search::Queries;
 use crate::simd::{F32s, F64s, Isa, LANES, U32s, prefetch, set_bits};
 
 /// A leaf that concerns no more queries than this is compared with each in turn.
@@ -44,7 +44,10 @@ pub(super) struct BatchSearch<'t> {
 impl<'t> BatchSearch<'t> {
     pub fn suits(search: &Search<'_>, points: usize) -> bool {
         // An insertion costs in proportion to k, so the single search wins in the end.
-        search.is_plain() && search.k <= 256 && shortlist_length(search.k) < points
+        search.is_plain()
+            && matches!(search.queries, Queries::All)
+            && search.k <= 256
+            && shortlist_length(search.k) < points
     }
 
     pub fn new(tree: &'t Tree, unit: f64, k: usize) -> Self {

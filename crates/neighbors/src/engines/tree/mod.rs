@@ -123,7 +123,7 @@ impl Tree {
         let batched = BatchSearch::suits(search, space.len());
         let scratch = || {
             (
-                SingleSearch::new(self, space, search),
+                SingleSearch::new(self, context, search),
                 batched.then(|| BatchSearch::new(self, space.unit(), search.k)),
             )
         };
@@ -161,7 +161,7 @@ impl Tree {
     pub fn share_visited(&self, context: Context<'_>, k: usize) -> f64 {
         const PROBES: usize = 12;
         let search = Search::new(k);
-        let mut single = SingleSearch::new(self, context.space, &search);
+        let mut single = SingleSearch::new(self, context, &search);
         let mut visited = 0;
         with_norm!(context.space.metric().unwrap_or_default(), |N| with_isa!(
             context.level,
@@ -184,7 +184,7 @@ impl Tree {
         values
             .chunks_mut(self.columns)
             .enumerate()
-            .for_each(|(query, row)| queries.load(space, query, row));
+            .for_each(|(query, row)| queries.load(space, query, 0, row));
         spatial_order(&values, self.columns, |_| 1.0, LANES)
     }
 
@@ -243,7 +243,7 @@ fn load_panel(space: &Space<'_>, members: &[u32], panel: &mut [F64s]) {
     let mut row = [0.0; crate::distance::NARROW_COLUMNS];
     let row = &mut row[..panel.len()];
     for lane in 0..LANES {
-        space.load(space, members[lane.min(members.len() - 1)] as usize, row);
+        space.load(members[lane.min(members.len() - 1)] as usize, row);
         panel
             .iter_mut()
             .zip(&*row)

@@ -2,6 +2,7 @@
 
 use super::{Node, Tree, greatest_total, least_total};
 use crate::distance::Norm;
+use crate::engines::Context;
 use crate::engines::selection::Selection;
 use crate::simd::{Isa, LANES, set_bits};
 use crate::{Search, Space};
@@ -17,15 +18,15 @@ pub(super) struct SingleSearch<'s> {
 }
 
 impl<'s> SingleSearch<'s> {
-    pub fn new(tree: &'s Tree, space: &'s Space<'s>, search: &'s Search<'s>) -> Self {
+    pub fn new(tree: &'s Tree, context: Context<'s>, search: &'s Search<'s>) -> Self {
         let query = vec![0.0; tree.columns];
         Self {
             tree,
-            space,
+            space: context.space,
             search,
             query,
             stack: Vec::new(),
-            selection: Selection::default(),
+            selection: Selection::new(context.level),
         }
     }
 
@@ -34,7 +35,9 @@ impl<'s> SingleSearch<'s> {
     #[inline(always)]
     pub fn run<N: Norm, I: Isa>(&mut self, isa: I, query: usize, bound: f64) -> usize {
         let (tree, unit) = (self.tree, self.space.unit());
-        self.search.queries.load(self.space, query, &mut self.query);
+        self.search
+            .queries
+            .load(self.space, query, 0, &mut self.query);
         self.selection.start(self.search, query);
         self.selection.limit(bound);
         self.stack.push((tree.root(), 0.0));
