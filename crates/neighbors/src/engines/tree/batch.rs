@@ -31,13 +31,13 @@ pub(super) struct BatchSearch<'t> {
     scale: f64,
     queries: Aligned<F32s>,
     local_leaf: Aligned<F32s>,
-    local_box: Aligned<F32s>,
+    local_boxes: Aligned<F32s>,
     /// The siblings of the queries' leaf and of its ancestors.
     siblings: Vec<Node>,
     /// The nodes in reach at one level of a subtree, and at the next.
     levels: [Vec<Node>; 2],
     /// The keys of the queries' distances from the nodes of the last level.
-    level_keys: Vec<U32s>,
+    level_keys: Aligned<U32s>,
     ranked: Vec<(f64, u32)>,
 }
 
@@ -63,10 +63,10 @@ impl<'t> BatchSearch<'t> {
             scale: 1.0,
             queries: aligned(tree.columns),
             local_leaf: aligned(tree.columns),
-            local_box: aligned(box_vectors),
+            local_boxes: aligned(0),
             siblings: Vec::new(),
             levels: Default::default(),
-            level_keys: Vec::new(),
+            level_keys: aligned(0),
             ranked: vec![(0.0, 0); shortlist_length(k)],
         }
     }
@@ -202,17 +202,7 @@ impl<'t> BatchSearch<'t> {
             .next_power_of_two()
             .trailing_zeros();
         loop {
-            let (tested, mut count) = (self.levels[1].len(), 0);
-            if self.level_keys.len() < tested {
-                self.level_keys.resize(tested, [0; LANES]);
-                self.levels[0].resize(tested, subtree);
-            }
-            for at in 0..tested {
-                let node = self.levels[1][at];
-                let keys = self.box_keys::<N, I>(isa, node);
-                (self.levels[0][count], self.level_keys[count]) = (node, keys);
-                count += usize::from(isa.less(keys, cutoffs) != 0);
-            }
+            let count = self.test_level::<N, I>(isa, cutoffs);
             if count == 0 || levels_left == 0 {
                 return count;
             }
@@ -239,28 +229,41 @@ impl<'t> BatchSearch<'t> {
         }
     }
 
+    /// Moves the nodes of the next level whose boxes are in reach to the present one, and counts them.
     #[inline(always)]
-    fn box_keys<N: Norm, I: Isa>(&mut self, isa: I, node: Node) -> U32s {
-        let ends = self.boxes[2 * node.number() * self.tree.columns..]
-            .as_chunks()
-            .0;
-        for (local, (&ends, &origin)) in self
-            .local_box
-            .iter_mut()
-            .zip(ends.iter().zip(self.origin.iter()))
-        {
-            *local = to_local(isa, ends, origin, self.scale);
+    fn test_level<N: Norm, I: Isa>(&mut self, isa: I, cutoffs: U32s) -> usize {
+        let ([reached, tested], origin, queries) =
+            (&mut self.levels, &self.origin[..], &self.queries[..]);
+        if reached.len() < tested.len() {
+            reached.resize(2 * tested.len(), tested[0]);
+            self.level_keys = aligned(reached.len());
+            self.local_boxes = aligned(reached.len() * origin.len());
         }
-        let mut totals = [0.0; LANES];
-        for (&query, &[low, high]) in self
-            .queries
-            .iter()
-            .zip(self.local_box.as_flattened().as_chunks().0)
+        // In a loop of its own, so that no test waits for the store of its box.
+        for (local, node) in self
+            .local_boxes
+            .chunks_exact_mut(origin.len())
+            .zip(&*tested)
         {
-            let nearest = isa.max([low; LANES], isa.min([high; LANES], query));
-            totals = isa.step::<N>(totals, isa.sub(query, nearest));
+            let ends = self.boxes[2 * node.number() * queries.len()..]
+                .as_chunks()
+                .0;
+            for (local, (&ends, &origin)) in local.iter_mut().zip(ends.iter().zip(origin)) {
+                *local = to_local(isa, ends, origin, self.scale);
+            }
         }
-        keys(isa, totals)
+        let (reached, level_keys, mut count) = (&mut reached[..], &mut self.level_keys[..], 0);
+        for (local, &node) in self.local_boxes.chunks_exact(origin.len()).zip(&*tested) {
+            let mut totals = [0.0; LANES];
+            for (&query, &[low, high]) in queries.iter().zip(local.as_flattened().as_chunks().0) {
+                let nearest = isa.max([low; LANES], isa.min([high; LANES], query));
+                totals = isa.step::<N>(totals, isa.sub(query, nearest));
+            }
+            let keys = keys(isa, totals);
+            (reached[count], level_keys[count]) = (node, keys);
+            count += usize::from(isa.less(keys, cutoffs) != 0);
+        }
+        count
     }
 
     /// Each point of the local leaf against all the queries.
