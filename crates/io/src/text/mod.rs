@@ -153,11 +153,11 @@ fn fill(text: &mut Vec<u8>, reader: &mut dyn Read, len: usize) -> Result<bool> {
 /// The start of `text` in quotes, for a message.
 fn quote(text: &[u8]) -> String {
     const SHOWN: usize = 40;
-    let dots = if text.len() > SHOWN { "..." } else { "" };
-    format!(
-        "{:?}",
-        String::from_utf8_lossy(&text[..text.len().min(SHOWN)]) + dots
-    )
+    // No character takes more than four bytes.
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * SHOWN + 4)]);
+    let mut characters = start.chars();
+    let shown: String = characters.by_ref().take(SHOWN).collect();
+    format!("{:?}", shown + characters.next().map_or("", |_| "..."))
 }
 
 /// Counts line feeds, or carriage returns in text that has none.

@@ -288,6 +288,11 @@ fn broken_text_is_refused_with_its_line() {
         ErrorKind::Malformed,
         &["line 13", "quote"],
     );
+    assert_fails(
+        read_default(format!("{body}1,{},3,4\n", "値".repeat(50))),
+        ErrorKind::BadCell,
+        &["line 13", "値...\""],
+    );
     assert_fails(read_default("a,b\n"), ErrorKind::Malformed, &["no rows"]);
     assert_fails(
         read_default("a,b\nx,y\n"),

@@ -1,5 +1,6 @@
 //! The page's charts of numbers: estimates side by side, and histograms.
 
+use conedim::local::quantile;
 use conedim::{Column, ColumnKind, Verdict};
 
 use crate::chart::{Axis, Chart, Color, Mark};
@@ -77,14 +78,9 @@ pub(super) fn histogram(column: &Column) -> Chart {
 
 /// A few huge local dimensions would squeeze all the others into one bar and one colour.
 pub(super) fn without_extremes(mut values: Vec<f64>, kind: ColumnKind) -> Vec<f64> {
-    if kind == ColumnKind::Dimension && !values.is_empty() {
-        let high = *values
-            .clone()
-            .select_nth_unstable_by(values.len() * 99 / 100, f64::total_cmp)
-            .1;
-        values
-            .iter_mut()
-            .for_each(|value| *value = value.min((1.5 * high).ceil()));
+    if kind == ColumnKind::Dimension {
+        let cap = (1.5 * quantile(values.iter().copied(), 0.99)).ceil();
+        values.iter_mut().for_each(|value| *value = value.min(cap));
     }
     values
 }
