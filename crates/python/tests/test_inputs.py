@@ -35,6 +35,7 @@ def test_layout_and_container_change_nothing(cube):
     forms = [np.asfortranarray(cube), np.repeat(cube, 2, axis=1)[:, ::2], cube.astype(">f8")]
     forms += [frozen, unaligned, cube.tolist(), cube.astype(object), cube.reshape(600, 5, 1)]
     forms += [Tensor(cube), pd.DataFrame(cube), pl.DataFrame(cube)]
+    forms += [pd.DataFrame(cube).to_records()]
     forms += [pd.DataFrame({"id": range(600), "vector": list(cube)})]
     forms += [pl.DataFrame({"vector": cube}), pl.DataFrame({"vector": cube.tolist()})]
     assert [mle(form).dimension for form in forms] == [mle(cube).dimension] * len(forms)
@@ -70,6 +71,8 @@ def test_frames_follow_the_table_rules(cube, frame):
     assert result.dimension == mle(cube).dimension
     assert [each.column for each in result.input.left_out] == ["when", "site", "on", "volts", "id"]
     assert mle(table, columns=["s1..s2"]).dimension == mle(cube[:, 1:3]).dimension
+    assert mle(table, columns=3).input.column_names == ["s0"]
+    assert mle(table, columns=[3, "s2"]).input.column_names == ["s0", "s2"]
     with pytest.warns(UserWarning, match="left out"):
         conedim.neighbors(table, 3)
 

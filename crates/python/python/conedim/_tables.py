@@ -36,12 +36,12 @@ class Table:
 
 def read_table(
     data: Any,
-    columns: str | Sequence[str | int] | None = None,
+    columns: str | int | Sequence[str | int] | None = None,
     group_by: Any = None,
     drop_incomplete: bool = False,
 ) -> Table:
     """Choose the columns of `data`. `group_by` is a column, or a label for each row."""
-    wanted = [columns] if isinstance(columns, str) else [str(each) for each in _or_empty(columns)]
+    wanted = [] if columns is None else [str(each) for each in np.ravel(columns)]
     group_column = str(group_by) if group_by is not None and np.ndim(group_by) == 0 else None
     frame = _frame_columns(data)
     if frame is None:
@@ -57,12 +57,10 @@ def read_table(
     return table
 
 
-def _or_empty(columns: Sequence[str | int] | None) -> Sequence[str | int]:
-    return [] if columns is None else columns
-
-
 def _frame_columns(data: Any) -> list[tuple[str, Any]] | None:
-    """The named columns of a pandas, polars or Arrow table."""
+    """The named columns of a pandas, polars or Arrow table, or of a record array."""
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return [(name, data[name]) for name in data.dtype.names]
     if hasattr(data, "column_names") and hasattr(data, "columns"):
         return list(zip(data.column_names, data.columns, strict=True))
     if hasattr(data, "get_columns"):
