@@ -8,7 +8,7 @@ pub enum Error {
     #[error("the data is empty ({rows} rows, {columns} columns); give one point per row")]
     Empty { rows: usize, columns: usize },
     #[error(
-        "row {row}, column {column} (counting from 0) is {value}; remove that row or fill in the value"
+        "row {row}, column {column} (counting from 0) is {value:?}; remove that row or fill in the value"
     )]
     NotFinite {
         row: usize,
@@ -23,8 +23,8 @@ pub enum Error {
     #[error("a distance matrix must be square, but this one is {rows} x {columns}")]
     NotSquare { rows: usize, columns: usize },
     #[error(
-        "the distance matrix is asymmetric: row {row}, column {column} (counting from 0) is {value} \
-         but its mirror is {mirror}; average the matrix with its transpose"
+        "the distance matrix is asymmetric: row {row}, column {column} (counting from 0) is {value:?} \
+         but its mirror is {mirror:?}; average the matrix with its transpose"
     )]
     Asymmetric {
         row: usize,
@@ -33,7 +33,7 @@ pub enum Error {
         mirror: f64,
     },
     #[error(
-        "row {row}, column {column} (counting from 0) of the distance matrix is {value}; distances \
+        "row {row}, column {column} (counting from 0) of the distance matrix is {value:?}; distances \
          are never negative and are 0 on the diagonal, so convert similarities to distances first"
     )]
     NotADistance {
@@ -54,7 +54,7 @@ pub enum Error {
         limit: usize,
         remedy: &'static str,
     },
-    #[error("{what} must be a finite number that is not negative, but it is {value}")]
+    #[error("{what} must be a finite number that is not negative, but it is {value:?}")]
     BadLength { what: &'static str, value: f64 },
     #[error("{0}")]
     Mismatch(String),

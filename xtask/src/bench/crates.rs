@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use conedim::{Feature, Options, Points, Source, Study, Task, neighbor_graph};
-use conedim_io::{Matrix, ReadOptions};
+use conedim_io::ReadOptions;
 
 use super::job::{Job, Timing, best_time};
 
@@ -11,22 +11,14 @@ pub fn run(job: &Job) -> Result<Timing> {
     let read = || Ok(conedim_io::read(&job.files[0], &ReadOptions::default())?.matrix);
     if job.command == "read" {
         let (seconds, matrix) = best_time(read)?;
-        let points = points(&matrix);
+        let points: Points<'_> = matrix.convert();
         return Ok(Timing {
             seconds,
             answer: vec![points.rows() as f64, points.columns() as f64],
             unfinished: false,
         });
     }
-    crates(&points(&read()?), job)
-}
-
-fn points(matrix: &Matrix) -> Points<'_> {
-    match matrix {
-        Matrix::U8(values) => values.into(),
-        Matrix::F32(values) => values.into(),
-        Matrix::F64(values) => values.into(),
-    }
+    crates(&read()?.convert(), job)
 }
 
 fn crates(points: &Points<'_>, job: &Job) -> Result<Timing> {

@@ -102,11 +102,19 @@ impl Job {
 
 /// The best time of `work`, and its last result.
 pub fn best_time<T>(mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
-    let mut times = Vec::new();
-    loop {
+    best_of(|| {
         let start = Instant::now();
         let result = work()?;
-        times.push(start.elapsed().as_secs_f64());
+        Ok((start.elapsed().as_secs_f64(), result))
+    })
+}
+
+/// The same for work that times itself.
+pub fn best_of<T>(mut run: impl FnMut() -> Result<(f64, T)>) -> Result<(f64, T)> {
+    let mut times = Vec::new();
+    loop {
+        let (seconds, result) = run()?;
+        times.push(seconds);
         if times.len() == MOST_RUNS || times.iter().sum::<f64>() >= ENOUGH_SECONDS {
             return Ok((times.into_iter().fold(f64::INFINITY, f64::min), result));
         }

@@ -2,7 +2,6 @@
 
 mod crates;
 mod job;
-
 mod process;
 mod workloads;
 
@@ -11,7 +10,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use self::job::{Job, Timing, best_time};
+use self::job::{Job, Timing, best_of};
 use self::workloads::{Input, Workload};
 
 #[derive(clap::Args)]
@@ -258,10 +257,13 @@ impl<'o> Bench<'o> {
 
     /// The time of the whole command, from start to exit, and its peak memory.
     fn command(&self, job: &Job, more: &[&str]) -> Result<(f64, u64)> {
-        let mut command = Command::new(self.binaries.join("conedim"));
-        command.args(job.arguments(&self.inputs)).args(more);
-        let (seconds, finished) = best_time(|| process::run(&mut command))?;
-        Ok((seconds, finished.peak_bytes))
+        best_of(|| {
+            // A new folder each time, so that no run pays for deleting the output of the last.
+            let scratch = tempfile::tempdir_in(&self.inputs)?;
+            let mut command = Command::new(self.binaries.join("conedim"));
+            let finished = process::run(command.args(job.arguments(scratch.path())).args(more))?;
+            Ok((finished.seconds, finished.peak_bytes))
+        })
     }
 
     fn in_crates(&self, job: &Job) -> Result<(Timing, u64)> {
@@ -276,11 +278,9 @@ impl<'o> Bench<'o> {
         command
             .arg(&job.files[0])
             .args([input.rows, input.columns, job.k].map(|size| size.to_string()));
-        let mut seconds = f64::INFINITY;
-        let (_, answer) = best_time(|| {
+        let (seconds, answer) = best_of(|| {
             let timing: Timing = serde_json::from_str(&process::run(&mut command)?.output)?;
-            seconds = seconds.min(timing.seconds);
-            Ok(timing.answer)
+            Ok((timing.seconds, timing.answer))
         })?;
         Ok(Timing {
             seconds,

@@ -2,11 +2,13 @@
 
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
 pub struct Finished {
+    pub seconds: f64,
     pub output: String,
     pub peak_bytes: u64,
 }
@@ -18,10 +20,12 @@ pub fn run(command: &mut Command) -> Result<Finished> {
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(errors.try_clone()?);
+    let start = Instant::now();
     let usage = command
         .spawn()
         .with_context(|| format!("cannot start {command:?}"))?
         .wait4()?;
+    let seconds = start.elapsed().as_secs_f64();
     let text = |file: &mut std::fs::File| -> Result<String> {
         let mut text = String::new();
         file.rewind()?;
@@ -34,6 +38,7 @@ pub fn run(command: &mut Command) -> Result<Finished> {
         text(&mut errors)?
     );
     Ok(Finished {
+        seconds,
         output: text(&mut output)?,
         peak_bytes: usage.rusage.maxrss,
     })

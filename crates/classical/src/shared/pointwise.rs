@@ -1,6 +1,6 @@
 //! From a dimension at each point to one estimate.
 
-use conedim_core::local::Mean;
+use conedim_core::local::{Mean, median};
 use conedim_core::{Analysis, Estimate, Method, Neighborhood, Result};
 
 use super::scrutiny::{Evidence, Measured, scrutinize};
@@ -35,10 +35,8 @@ impl Average {
         if self == Self::Harmonic {
             mean.value = mean.value.recip();
             mean.standard_error *= mean.value * mean.value;
-        } else if self == Self::Median && mean.count > 0 {
-            values.retain(|value| value.is_finite());
-            values.sort_unstable_by(f64::total_cmp);
-            mean.value = values[(mean.count - 1) / 2].midpoint(values[mean.count / 2]);
+        } else if self == Self::Median {
+            mean.value = median(values.into_iter().filter(|value| value.is_finite()));
             mean.standard_error *= std::f64::consts::FRAC_PI_2.sqrt();
         }
         mean

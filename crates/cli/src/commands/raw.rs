@@ -6,12 +6,21 @@ use conedim::{Options, Points};
 use conedim_io::NpzWriter;
 
 use crate::arguments::{Data, Neighbors, Pairs, Run};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::input::{Loaded, load};
 use crate::output::{Destination, print_json};
 use crate::progress::watched;
 
 pub fn neighbors(Neighbors { k, out, data }: &Neighbors, run: &Run) -> Result {
+    if out
+        .extension()
+        .is_some_and(|extension| !extension.eq_ignore_ascii_case("npz"))
+    {
+        return Err(Failure::Usage(format!(
+            "the graph is written in NumPy's .npz format, so {} should end in .npz",
+            out.display()
+        )));
+    }
     let out = Destination::new(out, &data.inputs)?;
     let options = data.options(run);
     let graph = on_points(data, &options, run, |points| {

@@ -71,6 +71,7 @@ fn bad_usage_exits_with_two_before_any_work() {
         ("estimate x.csv --points - --json", "standard output"),
         ("boundary x.csv -m mle", "auto, cdim"),
         ("neighbors x.csv -k 0 --out graph.npz", "-k"),
+        ("neighbors x.csv -k 5 --out graph.csv", "should end in .npz"),
         ("pairs x.csv --radii 1,nan", "finite"),
         ("synth swiss-rol", "swiss-roll"),
         ("synth sphere --out sphere.parquet", ".npy"),

@@ -2,6 +2,7 @@
 
 use conedim_neighbors::{Index, Search, Space};
 
+use crate::local::median;
 use crate::{Centres, Note, Result};
 
 /// How many points are probed for near-copies. Rarer ones than this finds barely move an estimate.
@@ -115,9 +116,7 @@ pub(crate) fn near_copy_reach(index: &Index<'_>) -> Result<Option<f64>> {
         .flat_map(|row| row.distances)
         .copied()
         .collect();
-    let middle = distances.len() / 2;
-    let typical = *distances.select_nth_unstable_by(middle, f64::total_cmp).1;
-    let tiny = 1e-3 * typical;
+    let tiny = 1e-3 * median(distances.iter().copied());
     if distances.iter().all(|&distance| distance > tiny) {
         return Ok(None);
     }

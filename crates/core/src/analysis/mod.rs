@@ -21,7 +21,13 @@ pub use ties::TIE_MARGIN;
 
 use self::cache::Cache;
 use self::duplicates::RowMap;
-use crate::{Detection, Detector, Error, Estimate, Estimator, Note, Points, Result, Space};
+use crate::local::median;
+use crate::{
+    Detection, Detector, Error, Estimate, Estimator, Note, Points, Result, Space, Verdict,
+};
+
+/// Fewer centres than this give no usable standard error.
+const LEAST_SAMPLE: usize = 10;
 
 /// A data set that methods run on.
 ///
@@ -130,6 +136,18 @@ impl<'a> Analysis<'a> {
     /// Runs an estimator. Its notes come after those on the data.
     pub fn run(&self, estimator: &(impl Estimator + ?Sized)) -> Result<Estimate> {
         let mut estimate = estimator.estimate(self)?;
+        if let Some(sample) = self
+            .settings
+            .sample
+            .filter(|&sample| sample < LEAST_SAMPLE.min(self.len()))
+            && estimate.dimension.is_some()
+        {
+            let message = format!(
+                "A sample of {sample} cannot stand for the data; examine at least {LEAST_SAMPLE} points."
+            );
+            estimate.doubt(Verdict::Unreliable, Note::new("few-points", message));
+            estimate.interval = None;
+        }
         self.add_notes(&mut estimate.notes);
         estimate.interval = estimate
             .interval
@@ -324,9 +342,7 @@ impl<'a> Analysis<'a> {
         *self.typical_magnitude.get_or_init(|| {
             let sample = self.sample(15);
             let magnitude = |position| self.space().magnitude(sample.point(position));
-            let mut magnitudes: Vec<f64> = (0..sample.count(self.len())).map(magnitude).collect();
-            magnitudes.sort_by(f64::total_cmp);
-            magnitudes[magnitudes.len() / 2]
+            median((0..sample.count(self.len())).map(magnitude))
         })
     }
 }

@@ -11,7 +11,7 @@ use zip::{CompressionMethod, ZipWriter};
 use crate::formats::npy::MAGIC;
 
 /// A number type that NumPy has.
-pub trait NpyElement: Pod {
+pub trait NpyElement: Pod + Send {
     /// NumPy's code for the type, without the byte order.
     const CODE: &'static str;
 }
@@ -89,13 +89,20 @@ impl<W: Write> NpzWriter<W> {
         &mut self,
         name: &str,
         shape: [usize; 2],
-        mut rows: impl FnMut(Range<usize>) -> Array2<T>,
+        rows: impl Fn(Range<usize>) -> Array2<T> + Sync,
     ) -> io::Result<()> {
         self.start(name)?;
         write_header::<T>(&mut self.0, &shape)?;
         let step = (1_usize << 17).div_ceil(shape[1].max(1));
+        let part = |first: usize| rows(first.min(shape[0])..shape[0].min(first + step));
+        let mut ready = part(0);
         (0..shape[0]).step_by(step).try_for_each(|first| {
-            write_values(&mut self.0, rows(first..shape[0].min(first + step)).view())
+            // Only one thread can write, so the others make the next rows meanwhile.
+            let writing = std::mem::replace(&mut ready, Array2::from_elem((0, 0), T::zeroed()));
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| ready = part(first + step));
+                write_values(&mut self.0, writing.view())
+            })
         })
     }
 

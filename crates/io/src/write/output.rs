@@ -124,15 +124,7 @@ impl Output {
 }
 
 fn is_image_in(file: &Path, folder: &Path) -> bool {
-    const IMAGES: [&str; 9] = [
-        "png", "jpg", "jpeg", "bmp", "pbm", "pgm", "ppm", "pnm", "pam",
-    ];
-    let is_image = file.extension().is_some_and(|extension| {
-        IMAGES
-            .iter()
-            .any(|image| extension.eq_ignore_ascii_case(image))
-    });
-    is_image
+    image::ImageFormat::from_path(file).is_ok()
         && file
             .parent()
             .is_some_and(|parent| same_file::is_same_file(parent, folder).unwrap_or(false))
