@@ -6,6 +6,8 @@ mod intersections;
 mod local;
 mod method;
 mod pieces;
+mod seams;
+mod separate;
 mod stage;
 
 // What it takes to run a method, so that this crate is the only dependency needed.
@@ -13,4 +15,4 @@ pub use conedim_core::{Analysis, Detection, Error, Metric, Separation, Settings,
 
 pub use boundary::Boundary;
 pub use intersections::Intersections;
-pub use pieces::Separate;
+pub use separate::Separate;

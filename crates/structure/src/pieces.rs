@@ -1,95 +1,30 @@
-//! Separating the data into smooth pieces.
-
-use std::collections::BTreeSet;
-
-use conedim_core::{Analysis, Piece, Result, Separation};
+//! From the sheets of an atlas to a piece for each point.
 
 use crate::atlas::{Atlas, Links, Patch, Scale};
-use crate::method::without_settings;
-use crate::stage::Stage;
-
-/// Labels each point with the smooth piece that it lies on, and finds how many there are.
-///
-/// Each patch of the data is split into quadratic sheets. Sheets of overlapping patches that hold
-/// the same points are joined, which follows a piece through a crossing, and sheets that cross are
-/// kept apart. Pieces may differ in dimension. A piece that crosses itself stays one piece.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Separate;
-
-without_settings!(
-    Separate,
-    "The smooth pieces of the data, followed through their crossings"
-);
-
-impl Separate {
-    /// Finds the pieces. Their notes come after those on the data.
-    pub fn run(&self, analysis: &Analysis<'_>) -> Result<Separation> {
-        let stage = Stage::new(analysis)?;
-        let Pieces {
-            labels, dimensions, ..
-        } = Pieces::new(stage.points(), &stage.scale)?;
-        let mut labels = stage.per_row(&labels)?;
-
-        let sizes = sizes(&labels, dimensions.len());
-        let mut order: Vec<usize> = (0..sizes.len()).filter(|&piece| sizes[piece] > 0).collect();
-        order.sort_by_key(|&piece| std::cmp::Reverse(sizes[piece]));
-        let mut ranks = vec![0; sizes.len()];
-        order
-            .iter()
-            .zip(0..)
-            .for_each(|(&piece, rank)| ranks[piece] = rank);
-        labels
-            .iter_mut()
-            .for_each(|label| *label = ranks[*label as usize]);
-
-        let piece = |at: usize| Piece {
-            dimension: dimensions[at],
-            size: sizes[at],
-        };
-        let mut notes = stage.notes();
-        analysis.add_notes(&mut notes);
-        let pieces = order.into_iter().map(piece).collect();
-        Ok(Separation {
-            parameters: stage.parameters(),
-            verdict: stage.verdict(),
-            notes,
-            pieces,
-            labels,
-        })
-    }
-}
 
 /// Each point's piece. The pieces' numbers have gaps.
 pub(crate) struct Pieces {
     pub labels: Vec<u32>,
     pub dimensions: Vec<usize>,
-    /// The pairs of pieces that cross, both ways round.
-    crossing: BTreeSet<[u32; 2]>,
+    /// The two pieces at each crossing that a patch sees. Both the pairs and the list are sorted.
+    pub crossings: Vec<[u32; 2]>,
 }
 
 const UNLABELLED: u32 = u32::MAX;
 
 /// The group of every sheet in an atlas.
-struct Grouping {
-    links: Links,
+struct Grouping<'l> {
+    links: &'l Links,
     groups: Vec<u32>,
 }
 
-impl Grouping {
-    fn new(atlas: &Atlas) -> Self {
-        let links = Links::new(atlas);
-        Self {
-            groups: links.pieces(atlas),
-            links,
-        }
-    }
-
+impl Grouping<'_> {
     /// One more than the highest group.
     fn bound(&self) -> usize {
         self.groups.len()
     }
 
-    fn crossing(&self, atlas: &Atlas) -> BTreeSet<[u32; 2]> {
+    fn crossings(&self, atlas: &Atlas) -> Vec<[u32; 2]> {
         let pairs = (0..atlas.patches.len()).flat_map(|patch| {
             let crossings = self
                 .links
@@ -97,7 +32,9 @@ impl Grouping {
                 .filter(|it| it.crossing.is_some());
             crossings.map(move |junction| junction.parts.map(|sheet| self.group(patch, sheet)))
         });
-        pairs.flat_map(|[a, b]| [[a, b], [b, a]]).collect()
+        let mut pairs: Vec<_> = pairs.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+        pairs.sort_unstable();
+        pairs
     }
 
     fn group(&self, patch: usize, sheet: usize) -> u32 {
@@ -112,14 +49,16 @@ impl Pieces {
 
     /// Whether two points are on one piece, or on pieces that could join up at a crease.
     pub fn may_continue(&self, a: usize, b: usize) -> bool {
-        let pair = [a, b].map(|point| self.labels[point]);
+        let mut pair = [a, b].map(|point| self.labels[point]);
+        pair.sort_unstable();
         pair[0] == pair[1]
-            || self.dimension_at(a) == self.dimension_at(b) && !self.crossing.contains(&pair)
+            || self.dimension_at(a) == self.dimension_at(b)
+                && self.crossings.binary_search(&pair).is_err()
     }
 
-    pub fn new(analysis: &Analysis<'_>, scale: &Scale) -> Result<Self> {
-        let atlas = Atlas::new(analysis, scale)?;
-        let grouping = Grouping::new(&atlas);
+    pub fn new(atlas: &Atlas, links: &Links, scale: &Scale) -> Self {
+        let groups = links.pieces(atlas);
+        let grouping = Grouping { links, groups };
         let mut dimensions = vec![scale.dimension; grouping.bound()];
         let mut usual = Tally::default();
         let mut tallies = vec![Tally::default(); grouping.bound()];
@@ -134,7 +73,7 @@ impl Pieces {
             }
         }
 
-        let every_group = vote(&atlas, &grouping, analysis.len(), |_| true);
+        let every_group = vote(atlas, &grouping, |_| true);
         let sizes = sizes(&every_group, grouping.bound());
         let mut real: Vec<bool> = (0..sizes.len())
             .map(|at| tallies[at].is_piece(sizes[at], dimensions[at], usual, scale))
@@ -147,14 +86,14 @@ impl Pieces {
         let mut labels = if (0..sizes.len()).all(|it| sizes[it] == 0 || is_piece(it as u32)) {
             every_group
         } else {
-            vote(&atlas, &grouping, analysis.len(), is_piece)
+            vote(atlas, &grouping, is_piece)
         };
-        spread(&atlas, &grouping, &mut labels);
-        Ok(Self {
+        spread(atlas, &grouping, &mut labels);
+        Self {
             labels,
             dimensions,
-            crossing: grouping.crossing(&atlas),
-        })
+            crossings: grouping.crossings(atlas),
+        }
     }
 }
 
@@ -192,7 +131,8 @@ impl Tally {
     }
 }
 
-fn sizes(labels: &[u32], bound: usize) -> Vec<usize> {
+/// The number of points with each label below `bound`.
+pub(crate) fn sizes(labels: &[u32], bound: usize) -> Vec<usize> {
     let mut sizes = vec![0; bound];
     labels
         .iter()
@@ -203,13 +143,8 @@ fn sizes(labels: &[u32], bound: usize) -> Vec<usize> {
 
 /// Gives each point the `eligible` group that most of its patches put it in. A running majority
 /// vote needs only the leader and its lead.
-fn vote(
-    atlas: &Atlas,
-    grouping: &Grouping,
-    points: usize,
-    eligible: impl Fn(u32) -> bool,
-) -> Vec<u32> {
-    let mut leaders = vec![(UNLABELLED, 0i32); points];
+fn vote(atlas: &Atlas, grouping: &Grouping<'_>, eligible: impl Fn(u32) -> bool) -> Vec<u32> {
+    let mut leaders = vec![(UNLABELLED, 0i32); atlas.point_count()];
     for (index, patch) in atlas.patches.iter().enumerate() {
         for (place, &point) in patch.points.iter().enumerate() {
             let Some(sheet) = patch.label(place) else {
@@ -232,7 +167,7 @@ fn vote(
 
 /// Passes labels on to the points that have none, through the patches that they lie in. A cluster
 /// that no label reaches becomes a piece of its own.
-fn spread(atlas: &Atlas, grouping: &Grouping, labels: &mut [u32]) {
+fn spread(atlas: &Atlas, grouping: &Grouping<'_>, labels: &mut [u32]) {
     let is_open = |patch: &Patch, labels: &[u32]| {
         patch
             .points

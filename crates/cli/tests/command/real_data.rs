@@ -105,6 +105,10 @@ fn the_bunny_is_a_surface_whose_holes_are_found() {
         .sum();
     let f1 = 2.0 * hits / found.iter().chain(&truth).sum::<f64>();
     assert!(f1 >= 0.9, "F1 is {f1}");
+
+    // Its recessed base comes out as a second piece, which the verdict must not vouch for.
+    let found = sandbox.json("separate @bunny.csv --columns x,y,z");
+    assert!(found["pieces"][1].is_null() || found["verdict"] == "unreliable");
 }
 
 #[test]

@@ -27,7 +27,6 @@ pub(crate) struct Atlas {
 impl Atlas {
     pub fn new(analysis: &Analysis<'_>, scale: &Scale) -> Result<Self> {
         let usual = usual_dimensions(analysis, scale)?;
-
         let owned = scale.neighbors / OWNED_SHARE;
         let mut atlas = Self {
             patches: Vec::new(),
@@ -46,8 +45,11 @@ impl Atlas {
             }
             stride = if stride == 1 { 0 } else { stride.div_ceil(3) };
         }
-
         Ok(atlas)
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.owners.len()
     }
 
     fn add(&mut self, patch: Patch, owned: usize) {

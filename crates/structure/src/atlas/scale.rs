@@ -91,9 +91,8 @@ impl Scale {
             dimension,
             width,
             noise: noise(&pilot, neighbors, width)?,
-            spacing: trimmed_mean(&nearest),
-            reach: trimmed_mean(&near.map(|around| around.radius())?),
-
+            spacing: capped_mean(&nearest),
+            reach: capped_mean(&near.map(|around| around.radius())?),
             has_tangents,
             doubt: None,
         };
@@ -218,7 +217,7 @@ fn noise(pilot: &Neighborhoods<'_>, neighbors: usize, width: usize) -> Result<f6
 }
 
 /// The mean, with far outliers counted as merely large.
-fn trimmed_mean(values: &[f64]) -> f64 {
+fn capped_mean(values: &[f64]) -> f64 {
     let most = 10.0 * quantile(values.iter().copied(), 0.75);
     values.iter().map(|value| value.min(most)).sum::<f64>() / values.len() as f64
 }

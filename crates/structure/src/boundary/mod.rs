@@ -7,7 +7,7 @@ use conedim_core::{Analysis, Detection, Detector, Feature, Neighborhood, Result}
 
 use self::hole::{Standard, Tangent};
 use self::screen::Screen;
-use crate::atlas::{Scale, visit};
+use crate::atlas::{Atlas, Links, Scale, visit};
 use crate::local::{Frame, Sheet};
 use crate::method::{FLAGGED, NOISE_BAND, closeness, detect, without_settings};
 use crate::pieces::Pieces;
@@ -43,7 +43,10 @@ impl Detector for Boundary {
 }
 
 fn scores(analysis: &Analysis<'_>, scale: &Scale) -> Result<Vec<f64>> {
-    let pieces = Pieces::new(analysis, scale)?;
+    let pieces = {
+        let atlas = Atlas::new(analysis, scale)?;
+        Pieces::new(&atlas, &Links::new(&atlas), scale)
+    };
     let screen = Screen::new(analysis, scale)?;
     let dimension_at = |point: usize| pieces.dimension_at(point);
     let judge = Judge {
@@ -93,6 +96,7 @@ struct Scratch {
 
 impl Judge<'_> {
     fn score(&self, scratch: &mut Scratch, around: Neighborhood<'_>) -> f64 {
+        // Values of `focus`, from the widest tangent to the closest.
         const WIDE: i32 = 1;
         const NEAR: i32 = 3;
         const CLOSE: i32 = 8;

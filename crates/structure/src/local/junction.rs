@@ -46,7 +46,7 @@ impl Junction {
                 (members.clone().count() as f64).powf(-1.0 / pair.sheets[own].dimension() as f64);
             let closest = frame.point(members.min_by(|&a, &b| misfits[a].total_cmp(&misfits[b]))?);
             pair.meet(closest.clone(), slack)
-                .filter(|place| between(place, &closest) < (2.5 * spacing).max(0.4))
+                .filter(|place| distance(place, &closest) < (2.5 * spacing).max(0.4))
         };
         let place = reach(1).and(reach(0))?;
 
@@ -69,7 +69,7 @@ impl Junction {
         }
         let distances = (0..frame.len()).map(|index| {
             let point = frame.point(index);
-            between(
+            distance(
                 &point,
                 pair.meet(point.clone(), slack).as_ref().unwrap_or(&place),
             )
@@ -146,13 +146,13 @@ impl Pair<'_> {
                 first.project(&mut point, &mut self.scratch);
                 (self.offset(1, &point), point)
             });
-            (between(&ends[0].0, &ends[1].0) / between(&ends[0].1, &ends[1].1)).powi(2)
+            (distance(&ends[0].0, &ends[1].0) / distance(&ends[0].1, &ends[1].1)).powi(2)
         });
         slopes.sum::<f64>().sqrt()
     }
 }
 
-fn between(a: &[f64], b: &[f64]) -> f64 {
+fn distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter()
         .zip(b)
         .map(|(a, b)| (a - b).powi(2))

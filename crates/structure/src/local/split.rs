@@ -126,9 +126,6 @@ impl Search<'_> {
 
     /// Adds candidate sheets of one dimension to the pool.
     fn propose(&self, dimension: usize, pool: &mut Vec<Part>, random: &mut impl Rng) {
-        /// The thickness that a flat through a few points starts with.
-        const FIRST_THICKNESS: f64 = 0.03;
-        const REFITS: usize = 5;
         let len = self.frame.len();
         let leader = pool
             .iter()
@@ -138,43 +135,16 @@ impl Search<'_> {
         let mut part = Part::default();
         for trial in 0..4 << dimension.max(2) {
             // Every other seed comes from the points that the candidates so far explain worst.
-            let mut pick = || random.random_range(0..len);
             let mut choices: Vec<usize> = (0..len).collect();
             if trial % 2 == 1 {
                 choices.sort_by(|&a, &b| explained[a].total_cmp(&explained[b]));
                 choices.truncate((len >> (1 + trial / 2 % 3)).max(dimension + 1));
             }
-            let first = choices[pick() % choices.len()];
-            let square = |point: usize| self.frame.square_between(first, point);
-            choices.sort_by(|&a, &b| square(a).total_cmp(&square(b)));
-            choices.truncate((len / 2).max(dimension + 1));
             weights.fill(0.0);
-            for slot in 0..choices.len().min(dimension + 1) {
-                let other = if slot == 0 {
-                    0
-                } else {
-                    slot + pick() % (choices.len() - slot)
-                };
-                choices.swap(slot, other);
-                weights[choices[slot]] = 1.0;
+            for point in self.seed(choices, dimension + 1, random) {
+                weights[point] = 1.0;
             }
-            part.sheet.fit(self.frame, &weights, dimension, 1.0);
-            part.set_thickness(FIRST_THICKNESS.max(self.noise));
-            for _ in 0..REFITS {
-                // Points past twice the thickness are left out, so a sheet sheds a crossing one.
-                let reach = (3.0 + 2.0 * part.sheet.normals() as f64) * part.thickness.powi(2);
-                let mut settled = true;
-                for (weight, &misfit) in weights.iter_mut().zip(part.sheet.misfits()) {
-                    settled &= *weight == f64::from(misfit <= reach);
-                    *weight = f64::from(misfit <= reach);
-                }
-                if settled {
-                    break;
-                }
-                part.sheet
-                    .fit(self.frame, &weights, dimension, part.thickness);
-                self.weigh(&mut part, &weights);
-            }
+            self.grow(&mut part, &mut weights, dimension);
             if weights.iter().sum::<f64>() >= (part.sheet.terms() + 3) as f64 {
                 explained
                     .iter_mut()
@@ -191,6 +161,47 @@ impl Search<'_> {
                     break;
                 }
             }
+        }
+    }
+
+    /// `count` of the `choices`: one at random, and the others at random from those near it.
+    fn seed(&self, mut choices: Vec<usize>, count: usize, random: &mut impl Rng) -> Vec<usize> {
+        let len = self.frame.len();
+        let mut below = |bound: usize| random.random_range(0..len) % bound;
+        let first = choices[below(choices.len())];
+        let square = |point: usize| self.frame.square_between(first, point);
+        choices.sort_by(|&a, &b| square(a).total_cmp(&square(b)));
+        choices.truncate((len / 2).max(count));
+        for slot in 1..choices.len().min(count) {
+            let other = slot + below(choices.len() - slot);
+            choices.swap(slot, other);
+        }
+        choices.truncate(count);
+        choices
+    }
+
+    /// Fits `part` to the weighted points, then to those that it passes close to, until they are
+    /// the same. `weights` is left marking them.
+    fn grow(&self, part: &mut Part, weights: &mut [f64], dimension: usize) {
+        /// The thickness that a flat through a few points starts with.
+        const FIRST_THICKNESS: f64 = 0.03;
+        const REFITS: usize = 5;
+        part.sheet.fit(self.frame, weights, dimension, 1.0);
+        part.set_thickness(FIRST_THICKNESS.max(self.noise));
+        for _ in 0..REFITS {
+            // Points past twice the thickness are left out, so a sheet sheds a crossing one.
+            let reach = (3.0 + 2.0 * part.sheet.normals() as f64) * part.thickness.powi(2);
+            let mut settled = true;
+            for (weight, &misfit) in weights.iter_mut().zip(part.sheet.misfits()) {
+                settled &= *weight == f64::from(misfit <= reach);
+                *weight = f64::from(misfit <= reach);
+            }
+            if settled {
+                break;
+            }
+            part.sheet
+                .fit(self.frame, weights, dimension, part.thickness);
+            self.weigh(part, weights);
         }
     }
 

@@ -1,4 +1,4 @@
-use conedim_core::Piece;
+use conedim_core::{Piece, Verdict};
 use conedim_structure::{Boundary, Intersections, Separate};
 
 use crate::{Case, recipe};
@@ -21,6 +21,7 @@ fn crossings_are_traced_and_pieces_followed_through_them() {
 
         let found = Separate.run(&case.analysis).unwrap();
         assert_eq!(found.pieces.len(), 2, "{}", case.name);
+        assert_eq!(found.verdict, Verdict::Reliable, "{}", case.name);
         let rows = || case.truth.iter().zip(&found.labels);
         let alike = rows()
             .filter(|&(truth, &label)| truth.piece == label as usize)
@@ -69,13 +70,27 @@ fn a_curve_that_crosses_itself_is_one_piece() {
 }
 
 #[test]
+fn a_surface_that_is_cut_at_its_folds_is_not_reliable() {
+    for shape in ["roman", "steiner"] {
+        for points in [2000, 6000] {
+            let case = Case::new(shape, |recipe| recipe.points(points));
+            let found = Separate.run(&case.analysis).unwrap();
+            let is_doubted = found.notes.iter().any(|note| note.code == "unclear-seam");
+            assert_eq!(is_doubted, found.pieces.len() > 1, "{shape}, {points}");
+            assert_eq!(is_doubted, found.verdict == Verdict::Unreliable);
+        }
+    }
+}
+
+#[test]
 fn the_creases_of_a_box_part_its_faces_but_are_neither_edges_nor_crossings() {
     let mut points = recipe("cube").generate().unwrap().points;
     for (row, mut point) in points.rows_mut().into_iter().enumerate() {
         point[row % 3] = (row % 2) as f64;
     }
     let analysis = conedim_core::Analysis::new(points).unwrap();
-    assert_eq!(Separate.run(&analysis).unwrap().pieces.len(), 6);
+    let found = Separate.run(&analysis).unwrap();
+    assert_eq!((found.pieces.len(), found.verdict), (6, Verdict::Reliable));
     assert!(analysis.detect(&Boundary).unwrap().flagged() < 20);
     assert!(analysis.detect(&Intersections).unwrap().flagged() < 20);
 }
