@@ -76,9 +76,7 @@ impl<'a> Study<'a> {
                 sample: Some(self.comparison_sample()),
                 ..analysis.settings().clone()
             };
-            series
-                .sweep(method, embedding.dimension, &settings, estimate.dimension)?
-                .annotate(&mut estimate);
+            series.check_saturation(method, embedding.dimension, &settings, &mut estimate)?;
         }
         Ok(estimate)
     }

@@ -24,7 +24,6 @@ mod tests;
 use ndarray::Array2;
 pub use oversampling::Oversampling;
 use serde::{Deserialize, Serialize};
-pub use sweep::Sweep;
 
 use self::lags::Lags;
 use crate::{Analysis, Error, Metric, Note, Points, Result, Settings, Space};

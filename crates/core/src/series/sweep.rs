@@ -1,8 +1,6 @@
 //! One estimator at growing embedding dimensions. On an attractor the estimate levels off; on noise
 //! it keeps rising.
 
-use serde::{Deserialize, Serialize};
-
 use super::TimeSeries;
 use crate::{
     Axis, Curve, Error, Estimate, Estimator, Note, Result, Series, SeriesStyle, Settings, Verdict,
@@ -15,18 +13,8 @@ const LEVEL: f64 = 0.2;
 /// The most embedding dimensions tried up to the one asked for.
 const STEPS: usize = 8;
 
-/// Estimates at embedding dimensions up to a chosen one and a little past it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Sweep {
-    /// The embedding dimension asked for.
-    pub chosen: usize,
-    /// Each embedding dimension that gave an estimate, ascending, with that estimate.
-    pub estimates: Vec<(usize, f64)>,
-}
-
 impl TimeSeries<'_> {
-    /// Runs `estimator` at this embedding dimension, then at others to see whether it saturates. An
-    /// estimate that does not is at best a lower bound.
+    /// Runs `estimator` at this embedding dimension, and then [checks](Self::check_saturation) it.
     pub fn estimate(
         &self,
         estimator: &(impl Estimator + ?Sized),
@@ -34,19 +22,19 @@ impl TimeSeries<'_> {
         settings: &Settings,
     ) -> Result<Estimate> {
         let mut estimate = self.embed(dimension, settings)?.run(estimator)?;
-        self.sweep(estimator, dimension, settings, estimate.dimension)?
-            .annotate(&mut estimate);
+        self.check_saturation(estimator, dimension, settings, &mut estimate)?;
         Ok(estimate)
     }
 
-    /// Runs `estimator` at the embedding dimensions around `chosen`, where it gave `known`.
-    pub fn sweep(
+    /// Runs `estimator` at embedding dimensions up to and a little past `chosen`, where it gave
+    /// `estimate`, and adds the curve to that. One that does not level off is at best a lower bound.
+    pub fn check_saturation(
         &self,
         estimator: &(impl Estimator + ?Sized),
         chosen: usize,
         settings: &Settings,
-        known: Option<f64>,
-    ) -> Result<Sweep> {
+        estimate: &mut Estimate,
+    ) -> Result<()> {
         let settings = Settings {
             pointwise: false,
             ..settings.clone()
@@ -66,56 +54,49 @@ impl TimeSeries<'_> {
             Err(Error::Data(_) | Error::Usage(_) | Error::TooFewPoints { .. }) => Ok(None),
             Err(error) => Err(error),
         };
-        let mut estimates = Vec::new();
+        let mut sweep = Vec::new();
         for dimension in dimensions {
             let value = if dimension == chosen {
-                known
+                estimate.dimension
             } else {
                 run(dimension)?
             };
-            estimates.extend(value.map(|value| (dimension, value)));
+            sweep.extend(value.map(|value| (dimension, value)));
         }
-        Ok(Sweep { chosen, estimates })
+        annotate(estimate, &sweep);
+        Ok(())
     }
 }
 
-impl Sweep {
-    /// Whether the estimate has levelled off, or `None` if there are too few estimates to tell.
-    pub fn saturates(&self) -> Option<bool> {
-        let [(low, before), (high, after)] = *self.estimates.last_chunk()?;
-        Some(after - before < LEVEL * (high - low) as f64)
-    }
-
-    /// Adds the sweep's curve and conclusion to the estimate at the chosen embedding dimension.
-    pub fn annotate(&self, estimate: &mut Estimate) {
-        let values = self
-            .estimates
-            .iter()
-            .map(|&(dimension, value)| (dimension as f64, value));
-        estimate.curves.push(Curve {
-            name: "embedding-sweep".to_owned(),
-            title: "Estimate against embedding dimension".to_owned(),
-            x: Axis::linear("embedding dimension"),
-            y: Axis::linear("dimension"),
-            series: vec![Series::new(&estimate.method, SeriesStyle::Line, values)],
-            region: None,
-        });
-        let Some([(low, before), (high, after)]) = self.estimates.last_chunk() else {
-            let message = "No other embedding dimension gave an estimate, so saturation could not be checked.";
-            return estimate.doubt(Verdict::LowerBound, Note::new("no-saturation", message));
-        };
-        let change = format!("{before:.2} at embedding dimension {low} and {after:.2} at {high}");
-        if self.saturates() == Some(true) {
-            let message = format!("The estimate saturates: it is {change}.");
-            estimate
-                .notes
-                .push(Note::new("embedding-saturates", message));
-        } else {
-            let message = format!(
-                "The estimate does not saturate: it is {change}. The series is noise, or needs a higher \
-                 embedding dimension."
-            );
-            estimate.doubt(Verdict::LowerBound, Note::new("no-saturation", message));
-        }
+/// `sweep` holds each embedding dimension that gave an estimate, ascending, with that estimate.
+fn annotate(estimate: &mut Estimate, sweep: &[(usize, f64)]) {
+    let values = sweep
+        .iter()
+        .map(|&(dimension, value)| (dimension as f64, value));
+    estimate.curves.push(Curve {
+        name: "embedding-sweep".to_owned(),
+        title: "Estimate against embedding dimension".to_owned(),
+        x: Axis::linear("embedding dimension"),
+        y: Axis::linear("dimension"),
+        series: vec![Series::new(&estimate.method, SeriesStyle::Line, values)],
+        region: None,
+    });
+    let Some([(low, before), (high, after)]) = sweep.last_chunk() else {
+        let message =
+            "No other embedding dimension gave an estimate, so saturation could not be checked.";
+        return estimate.doubt(Verdict::LowerBound, Note::new("no-saturation", message));
+    };
+    let change = format!("{before:.2} at embedding dimension {low} and {after:.2} at {high}");
+    if after - before < LEVEL * (high - low) as f64 {
+        let message = format!("The estimate saturates: it is {change}.");
+        estimate
+            .notes
+            .push(Note::new("embedding-saturates", message));
+    } else {
+        let message = format!(
+            "The estimate does not saturate: it is {change}. The series is noise, or needs a higher \
+             embedding dimension."
+        );
+        estimate.doubt(Verdict::LowerBound, Note::new("no-saturation", message));
     }
 }
