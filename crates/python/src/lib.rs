@@ -62,15 +62,8 @@ fn synth<'py>(
     let recipe = Recipe::new(shape)?.points(points).seed(seed).noise(noise);
     let recipe = columns.into_iter().fold(recipe, Recipe::columns);
     let sample = py.detach(|| recipe.generate())?;
-    let truth = sample.truth.iter().map(|at| {
-        [
-            at.dimension,
-            at.piece as f64,
-            at.boundary_distance,
-            at.crossing_distance,
-        ]
-    });
-    let arrays = [sample.points, truth.collect::<Vec<_>>().into()];
+    let truth = sample.truth_table();
+    let arrays = [sample.points, truth];
     Ok(arrays.map(|array| array.into_pyarray(py)))
 }
 

@@ -1,3 +1,5 @@
+//! From a name and its settings to a sample.
+
 use std::fmt::Debug;
 
 use ndarray::{Array2, Axis};

@@ -1,3 +1,5 @@
+//! Generated points, and the truth about them.
+
 use ndarray::Array2;
 
 /// Generated points and what is known about each.
@@ -13,6 +15,19 @@ impl Sample {
     /// The true dimension, averaged over points where the pieces differ.
     pub fn dimension(&self) -> f64 {
         self.truth.iter().map(|point| point.dimension).sum::<f64>() / self.truth.len() as f64
+    }
+
+    /// The truth as a table, with one row per point and the columns [`Truth::COLUMNS`].
+    pub fn truth_table(&self) -> Array2<f64> {
+        let row = |truth: &Truth| {
+            [
+                truth.dimension,
+                truth.piece as f64,
+                truth.boundary_distance,
+                truth.crossing_distance,
+            ]
+        };
+        self.truth.iter().map(row).collect::<Vec<_>>().into()
     }
 
     /// Names for the columns: `x`, `y`, `z` for up to three, otherwise `x0`, `x1` and so on.
@@ -40,6 +55,14 @@ pub struct Truth {
 }
 
 impl Truth {
+    /// The names of the columns of [`Sample::truth_table`].
+    pub const COLUMNS: [&str; 4] = [
+        "dimension",
+        "piece",
+        "boundary_distance",
+        "crossing_distance",
+    ];
+
     /// A point of a single piece with no boundary and no crossing.
     pub(crate) fn of_dimension(dimension: f64) -> Self {
         Self {

@@ -1,3 +1,5 @@
+//! What a shape declares, and what it draws its points with.
+
 use ndarray::Array2;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;

@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use conedim::synth::{Recipe, Sample};
+use conedim::synth::{Recipe, Sample, Truth};
 use conedim_io::{NpzWriter, write_csv, write_npy};
-use ndarray::Array2;
 
 use crate::arguments::Synth;
 use crate::failure::{Failure, Result};
@@ -55,19 +54,5 @@ fn writer_for(path: &Path) -> Result<Writer> {
 }
 
 fn write_truth(out: &mut dyn Write, sample: &Sample) -> io::Result<()> {
-    let rows = sample.truth.iter().map(|truth| {
-        [
-            truth.dimension,
-            truth.piece as f64,
-            truth.boundary_distance,
-            truth.crossing_distance,
-        ]
-    });
-    let names = [
-        "dimension",
-        "piece",
-        "boundary_distance",
-        "crossing_distance",
-    ];
-    write_csv(out, &names, Array2::from(rows.collect::<Vec<_>>()).view())
+    write_csv(out, &Truth::COLUMNS, sample.truth_table().view())
 }

@@ -1,3 +1,5 @@
+//! The shapes, by family.
+
 mod crossings;
 mod curves;
 mod fractals;
