@@ -3,7 +3,6 @@
 mod accuracy;
 mod bench;
 mod reproduce;
-mod structure_accuracy;
 
 use clap::Parser;
 

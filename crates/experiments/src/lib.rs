@@ -6,11 +6,13 @@ mod correlation;
 mod data;
 mod markdown;
 mod record;
+mod score;
 
 pub use comparison::{Comparison, Status};
 pub use data::{Data, Faces};
 pub use markdown::page;
 pub use record::{Picture, Record, Records, Table};
+pub use score::{Score, mean_radius};
 
 /// Every section, in the order of the page.
 pub static SECTIONS: &[Section] = &[

@@ -4,6 +4,7 @@ use conedim_core::regression::Regression;
 use conedim_core::{Axis, Curve, Series, SeriesStyle};
 
 use crate::line::{Line, logarithms};
+use crate::model::interval_around;
 use crate::{CorrelationIntegral, Model, ScalingRegion};
 
 /// A local slope is fitted to this many radii.
@@ -61,7 +62,7 @@ fn local_slope(survey: &CorrelationIntegral) -> Series {
         let nearby = survey.select(start..start + SMOOTHING);
         let slope_of = |values: &[f64]| Line::through(x, &logarithms(values)).slope;
         let (slope, margin) = (slope_of(&nearby.values()), nearby.margin(slope_of));
-        if let Some(interval) = crate::model::around(slope, margin) {
+        if let Some(interval) = interval_around(slope, margin) {
             points.push((nearby.radii()[SMOOTHING / 2], slope));
             band.push(interval);
         }

@@ -2,10 +2,9 @@
 
 use conedim_core::regression::{Regression, RegressionError};
 use conedim_core::{Error, Result};
-use serde::{Deserialize, Serialize};
 
-use crate::CorrelationIntegral;
 use crate::line::logarithms;
+use crate::{CorrelationIntegral, Spacing};
 
 /// A way to read a dimension off C(r). A `unit` is the length that radii are divided by.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,7 +29,7 @@ pub enum Model {
 }
 
 /// A dimension read off the correlation integral.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Fit {
     /// The dimension.
     pub dimension: f64,
@@ -57,9 +56,17 @@ impl Model {
         });
         Ok(Fit {
             dimension,
-            interval: around(dimension, margin),
+            interval: interval_around(dimension, margin),
             regression,
         })
+    }
+
+    /// The grid of [`Radii::Published`](crate::Radii::Published), for standardised columns.
+    pub fn published_radii(self) -> Vec<f64> {
+        match self {
+            Self::Polynomial { .. } => Spacing::Equal.grid(0.0, 0.5),
+            _ => Spacing::Equal.grid(0.3, 0.5),
+        }
     }
 
     fn check(self, radii: &[f64], values: &[f64]) -> Result<()> {
@@ -140,7 +147,7 @@ impl Model {
 }
 
 /// The interval within `margin` of a dimension, if the margin is known.
-pub(crate) fn around(dimension: f64, margin: f64) -> Option<[f64; 2]> {
+pub(crate) fn interval_around(dimension: f64, margin: f64) -> Option<[f64; 2]> {
     (dimension + margin).is_finite().then(|| {
         [
             (dimension - margin).max(dimension.min(0.0)),

@@ -1,6 +1,7 @@
 //! Every estimator's error on manifolds of known dimension.
 
 mod score;
+mod structure;
 mod suites;
 
 use anyhow::Result;
@@ -63,10 +64,7 @@ pub fn run(options: &Options) -> Result<()> {
         );
     }
     if options.suite.is_empty() && options.method.is_empty() {
-        println!(
-            "## Structure\n\n{}",
-            crate::structure_accuracy::tables(options.seed)?
-        );
+        println!("## Structure\n\n{}", structure::tables(options.seed)?);
     }
     Ok(())
 }

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use conedim::Points;
 use conedim_experiments::{Data, Faces};
-use conedim_io::{Matrix, PointsIn, ReadOptions};
+use conedim_io::{PointsIn, ReadOptions};
 use ndarray::{Array2, Axis, concatenate};
 
 use super::download::Source;
@@ -59,7 +58,7 @@ impl Sources {
             let dataset = find(name)?
                 .map(|path| conedim_io::read(&path, &options))
                 .transpose()?;
-            Ok(dataset.map(|dataset| points(dataset.matrix)))
+            Ok(dataset.map(|dataset| dataset.matrix.convert()))
         };
         Ok(Data {
             hand: read("hand", true)?,
@@ -83,14 +82,6 @@ impl Sources {
             }
         }
         Ok(path.exists().then_some(path))
-    }
-}
-
-fn points(matrix: Matrix) -> Points<'static> {
-    match matrix {
-        Matrix::U8(values) => values.into(),
-        Matrix::F32(values) => values.into(),
-        Matrix::F64(values) => values.into(),
     }
 }
 

@@ -6,9 +6,9 @@ use conedim::synth::{Recipe, Sample};
 use conedim_report::chart::{Figure, Scene};
 use ndarray::{Array2, Axis};
 
-use super::flags::{Score, draw};
-use super::{K, mean_length};
-use crate::{Data, Error, Experiment, Record, Result, Section};
+use super::K;
+use super::flags::draw;
+use crate::{Data, Error, Experiment, Record, Result, Score, Section, mean_radius};
 
 pub const SECTION: Section = Section {
     name: "boundaries",
@@ -116,5 +116,5 @@ fn flags(points: &Array2<f64>) -> Result<Vec<bool>> {
 
 /// The mean distance to the nearest neighbour.
 fn spacing(points: &Array2<f64>) -> Result<f64> {
-    mean_length(&Analysis::new(points)?, 1, |around| around.radius())
+    mean_radius(&Analysis::new(points)?, 1)
 }

@@ -1,49 +1,14 @@
-//! Scoring and drawing the points that a detector flags.
+//! Recording and drawing the points that a detector flags.
 
 use conedim_report::chart::{Cloud, Color, Scene};
 use ndarray::Array2;
 
-use crate::{Comparison, Record, Status};
-
-/// How flags agree with the true distance from a feature.
-pub struct Score {
-    /// The share of flags within twice the yardstick of the feature.
-    pub precision: f64,
-    /// The share of points within half the yardstick that are flagged.
-    pub recall: f64,
-}
+use crate::{Comparison, Record, Score, Status};
 
 impl Score {
-    pub fn new(flags: &[bool], distances: impl Iterator<Item = f64>, yardstick: f64) -> Self {
-        let points: Vec<(bool, f64)> = flags
-            .iter()
-            .copied()
-            .zip(distances.map(|d| d / yardstick))
-            .collect();
-        let share = |hits: Vec<bool>| {
-            hits.iter().filter(|&&hit| hit).count() as f64 / hits.len().max(1) as f64
-        };
-        Self {
-            precision: share(
-                points
-                    .iter()
-                    .filter(|point| point.0)
-                    .map(|point| point.1 <= 2.0)
-                    .collect(),
-            ),
-            recall: share(
-                points
-                    .iter()
-                    .filter(|point| point.1 <= 0.5)
-                    .map(|point| point.0)
-                    .collect(),
-            ),
-        }
-    }
-
     /// A record that sets the score beside the paper's picture.
-    pub fn record(&self, result: &str, paper: &str, remark: &str) -> Record {
-        let Self { precision, recall } = *self;
+    pub(crate) fn record(&self, result: &str, paper: &str, remark: &str) -> Record {
+        let (precision, recall) = (self.precision(), self.recall());
         let status = Status::of(precision >= 0.8 && recall >= 0.5, precision >= 0.5);
         let ours = format!(
             "precision {:.0}%, recall {:.0}%",

@@ -7,9 +7,11 @@ use conedim::synth::{Recipe, Sample};
 use conedim_report::chart::{Axis, Chart, Color, Figure, Mark, Scene};
 use ndarray::{Array2, ArrayView2, s};
 
-use super::flags::{Score, draw, rows, surface};
-use super::{K, mean_length};
-use crate::{Comparison, Data, Error, Experiment, Record, Result, Section, Status};
+use super::K;
+use super::flags::{draw, rows, surface};
+use crate::{
+    Comparison, Data, Error, Experiment, Record, Result, Score, Section, Status, mean_radius,
+};
 
 pub const SECTION: Section = Section {
     name: "intersections",
@@ -85,7 +87,7 @@ fn detect(shape: &str, k: usize) -> Result<(Array2<f64>, Vec<bool>, Score)> {
     let flags = analysis
         .detect(&CdimIntersections(Cdim::default().k(k)))?
         .flags;
-    let radius = mean_length(&analysis, k, |around| around.radius())?;
+    let radius = mean_radius(&analysis, k)?;
     let score = Score::new(
         &flags,
         truth.iter().map(|point| point.crossing_distance),
@@ -98,7 +100,11 @@ fn detect(shape: &str, k: usize) -> Result<(Array2<f64>, Vec<bool>, Score)> {
 fn crossing_planes(_: &Data) -> Result<Record> {
     let at_angle = |angle: f64| {
         let (_, _, score) = detect(&format!("crossing-planes:angle={angle}"), K)?;
-        Ok(vec![angle, 100.0 * score.precision, 100.0 * score.recall])
+        Ok(vec![
+            angle,
+            100.0 * score.precision(),
+            100.0 * score.recall(),
+        ])
     };
     let by_angle = [90.0, 60.0, 45.0, 20.0]
         .into_iter()

@@ -7,22 +7,10 @@ pub mod noise;
 pub mod saturation;
 pub mod table1;
 
-use conedim::local::Mean;
-use conedim::{Analysis, Neighborhood, Request};
-
 use crate::Result;
 
 /// The number of neighbours that the paper uses unless it says otherwise.
 const K: usize = 20;
-
-/// The mean over points of a length measured in each one's `k` nearest neighbours.
-fn mean_length(
-    analysis: &Analysis<'_>,
-    k: usize,
-    length: fn(Neighborhood<'_>) -> f64,
-) -> Result<f64> {
-    Ok(Mean::of(&analysis.neighborhoods(&Request::new(k))?.map(length)?).value)
-}
 
 /// The mean of each of `N` measurements over `draws` seeds.
 fn mean_over_seeds<const N: usize>(

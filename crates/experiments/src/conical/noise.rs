@@ -1,14 +1,14 @@
 //! Figures 23 and 24: three estimators on a noisy sharp cone.
 
-use conedim::Analysis;
 use conedim::classical::Mle;
 use conedim::conical::Cdim;
 use conedim::local::Mean;
 use conedim::synth::Recipe;
+use conedim::{Analysis, Request};
 use conedim_report::chart::{Axis, Chart, Figure, Mark, Scene};
 
 use super::flags::surface;
-use super::{K, mean_length, mean_over_seeds};
+use super::{K, mean_over_seeds};
 use crate::{Comparison, Data, Experiment, Record, Result, Section, Status};
 
 pub const SECTION: Section = Section {
@@ -33,9 +33,10 @@ const METHODS: [&str; 4] = ["MLE", "cdim", "denoise cdim, 3 sd", "denoise cdim, 
 fn sharp_cone(_: &Data) -> Result<Record> {
     let cone = Recipe::new("sharp-cone")?.points(2000);
     let clean = cone.generate()?.points;
-    let unit = mean_length(&Analysis::new(&clean)?, K, |around| {
-        Mean::of(around.distances).value
-    })?;
+    let distances = Analysis::new(&clean)?
+        .neighborhoods(&Request::new(K))?
+        .map(|around| Mean::of(around.distances).value)?;
+    let unit = Mean::of(&distances).value;
     let at_level = |percentage: f64| {
         let deviation = unit * percentage / 100.0;
         mean_over_seeds(20, |seed| {

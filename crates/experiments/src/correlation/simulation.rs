@@ -1,7 +1,7 @@
 //! The slides' simulation: a noisy cigar and Gaussian noise, in four columns.
 
 use conedim::Analysis;
-use conedim::fractal::{CorrelationIntegral, Fit, Model, Spacing};
+use conedim::fractal::{CorrelationIntegral, Fit, Model};
 use conedim::local::median;
 use conedim::synth::Recipe;
 use conedim_report::chart::{Axis, Chart, Figure, Mark};
@@ -116,7 +116,7 @@ fn simulation(_: &Data) -> Result<Record> {
 
 /// The fit to each set that has one.
 fn fits(shape: &str, model: Model) -> Result<Vec<Fit>> {
-    let radii = Spacing::Equal.grid(if model == POLYNOMIAL { 0.0 } else { 0.3 }, 0.5);
+    let radii = model.published_radii();
     let mut fits = Vec::new();
     for seed in 0..SETS {
         let points = Recipe::new(shape)?
@@ -124,12 +124,10 @@ fn fits(shape: &str, model: Model) -> Result<Vec<Fit>> {
             .seed(seed)
             .generate()?
             .points;
+        let standardized = Analysis::new(points)?.standardized()?;
         fits.extend(
             model
-                .fit(&CorrelationIntegral::count(
-                    &Analysis::new(points)?.standardized()?,
-                    &radii,
-                )?)
+                .fit(&CorrelationIntegral::count(&standardized, &radii)?)
                 .ok(),
         );
     }

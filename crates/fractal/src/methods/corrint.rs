@@ -4,8 +4,8 @@ use conedim_core::{
     Parameter, Parameters, Request, Result, parameters,
 };
 
-use super::study::{judge, or_reason};
-use crate::model::around;
+use super::verdict::{judge, or_reason};
+use crate::model::interval_around;
 use crate::region::TypicalSlope;
 use crate::{CorrelationIntegral, Fit, ScalingRegion, Spacing};
 
@@ -110,7 +110,7 @@ impl Estimator for CorrInt {
         let dimension = slope(&integral.values());
         let fit = Fit {
             dimension,
-            interval: around(dimension, integral.margin(slope)),
+            interval: interval_around(dimension, integral.margin(slope)),
             regression: None,
         };
         let typical = TypicalSlope::of_neighborhoods(&neighborhoods);

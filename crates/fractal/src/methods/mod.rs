@@ -6,6 +6,7 @@ mod polynomial;
 mod slope;
 mod study;
 mod takens;
+mod verdict;
 
 use conedim_core::Parameter;
 pub use corrint::CorrInt;

@@ -82,6 +82,6 @@ impl Estimator for Slope {
         }
         let integral = CorrelationIntegral::at_ranks(analysis, ranks)?;
         let radii = Radii::List(integral.radii().to_vec());
-        Study::new(analysis, &radii)?.judged(self, Model::Slope, &integral)
+        Study::new(analysis, &radii)?.estimate_from(self, Model::Slope, &integral)
     }
 }

@@ -1,17 +1,17 @@
-//! What the estimators share: the data to count on, the scaling region, and the way to a verdict.
+//! What the estimators share: the data to count on, its scaling region, and the radii for a model.
 
-use conedim_core::{Analysis, Error, Estimate, Method, Note, Result, Verdict};
+use conedim_core::{Analysis, Error, Estimate, Method, Result};
 
+use super::verdict::{OrReason, judge, or_reason};
 use crate::region::reduced;
-use crate::{CorrelationIntegral, Fit, Model, Radii, ScalingRegion, Spacing, exhibits};
+use crate::{CorrelationIntegral, Model, Radii, ScalingRegion, Spacing, exhibits};
 
 /// One run of an estimator. Every fit is judged against the scaling region, wherever its own radii lie.
 pub(super) struct Study<'s> {
     radii: &'s Radii,
     /// The data that the fit counts on.
     analysis: Analysis<'s>,
-    /// The region, or why there is none.
-    region: std::result::Result<ScalingRegion, Note>,
+    region: OrReason<ScalingRegion>,
 }
 
 impl<'s> Study<'s> {
@@ -61,13 +61,13 @@ impl<'s> Study<'s> {
         let radii = match (self.radii, &self.region) {
             (Radii::Auto, Err(reason)) => return Ok(Estimate::declined(method, reason.clone())),
             (Radii::Auto, Ok(region)) if spacing == Spacing::Geometric => {
-                return self.judged(method, model, &region.integral());
+                return self.estimate_from(method, model, &region.integral());
             }
             (Radii::Auto, Ok(region)) => spacing.grid(
                 if from_zero { 0.0 } else { region.ends()[0] },
                 region.ends()[1],
             ),
-            (Radii::Published, _) => Spacing::Equal.grid(if from_zero { 0.0 } else { 0.3 }, 0.5),
+            (Radii::Published, _) => model.published_radii(),
             (Radii::Range(low, high), _) => spacing.grid(*low, *high),
             (Radii::List(radii), _) => radii.clone(),
         };
@@ -77,7 +77,7 @@ impl<'s> Study<'s> {
                 method.info().name
             )));
         }
-        self.judged(
+        self.estimate_from(
             method,
             model,
             &CorrelationIntegral::count(&self.analysis, &radii)?,
@@ -85,7 +85,7 @@ impl<'s> Study<'s> {
     }
 
     /// Fits `model` to `integral` and judges the result.
-    pub fn judged(
+    pub fn estimate_from(
         &self,
         method: &impl Method,
         model: Model,
@@ -107,83 +107,4 @@ impl<'s> Study<'s> {
         self.analysis.add_notes(&mut estimate.notes);
         Ok(estimate)
     }
-}
-
-/// Turns the data's failure to support a step into a note, and passes other errors on.
-pub(super) fn or_reason<T>(result: Result<T>, code: &str) -> Result<std::result::Result<T, Note>> {
-    match result {
-        Err(error @ (Error::Data(_) | Error::TooFewPoints { .. })) => {
-            let message = error.to_string();
-            let (first, rest) =
-                message.split_at(usize::from(message.starts_with(|c: char| c.is_ascii())));
-            Ok(Err(Note::new(
-                code,
-                format!("{}{rest}.", first.to_uppercase()),
-            )))
-        }
-        result => result.map(Ok),
-    }
-}
-
-/// The estimate for `fit`, with the region's doubts and its own. If the fit's radii were `chosen`
-/// from the data, its interval also covers the region's, which allows for more than sampling error.
-pub(super) fn judge(
-    method: &impl Method,
-    fit: &Fit,
-    region: &std::result::Result<ScalingRegion, Note>,
-    chosen: bool,
-) -> Estimate {
-    let mut estimate = Estimate::new(method, fit.dimension);
-    estimate.interval = fit.interval;
-    let region = match region {
-        Ok(region) => region,
-        Err(reason) => {
-            estimate.doubt(Verdict::Unreliable, reason.clone());
-            return estimate;
-        }
-    };
-    estimate.curves.extend(exhibits::of_region(region));
-    if let Some((verdict, reason)) = region.doubt() {
-        estimate.doubt(verdict, reason);
-    }
-
-    let (slope, [from, to]) = (region.line().slope, region.ends());
-    let few_pairs = || {
-        Note::new(
-            "few-pairs",
-            "Too few pairs lie within the radii to pin the dimension down.",
-        )
-    };
-    let (Some(own), Some([low, high])) = (fit.interval, region.interval()) else {
-        estimate.doubt(Verdict::Unreliable, few_pairs());
-        return estimate;
-    };
-    let tolerance = (0.15 * slope).max(0.25);
-    if !(low.min(slope - tolerance)..=high.max(slope + tolerance)).contains(&fit.dimension) {
-        let message = format!(
-            "This fit differs from the slope of {slope:.2} over the scaling region, from r = {from:.2e} to {to:.2e}."
-        );
-        estimate.doubt(
-            Verdict::ScaleDependent,
-            Note::new("off-scaling-region", message),
-        );
-    }
-    let widened = chosen || estimate.verdict == Verdict::ScaleDependent;
-    let interval = if widened {
-        [own[0].min(low), own[1].max(high)]
-    } else {
-        own
-    };
-    let highest = region.survey().ceiling().max(fit.dimension);
-    estimate.interval = Some([interval[0], interval[1].min(highest)]);
-    // Another verdict already explains why the widened interval is wide.
-    let [low, high] = if estimate.verdict == Verdict::Reliable {
-        interval
-    } else {
-        own
-    };
-    if high - low > fit.dimension.max(2.0) {
-        estimate.doubt(Verdict::Unreliable, few_pairs());
-    }
-    estimate
 }

@@ -7,7 +7,7 @@ use conedim_core::{Note, Verdict};
 
 use super::{ScalingRegion, TypicalSlope};
 use crate::line::{Line, logarithms};
-use crate::model::around;
+use crate::model::interval_around;
 
 /// Slopes that differ by less than this share are the same dimension.
 const SAME_SLOPE: f64 = 0.15;
@@ -42,7 +42,7 @@ impl ScalingRegion {
         let [from, to] = self.ends();
         let ripples = 3.0 * self.line.scatter / (to / from).ln();
         let sampling = self.integral().margin(|values| self.slope_of(values));
-        let [low, high] = around(slope, sampling + ripples)?;
+        let [low, high] = interval_around(slope, sampling + ripples)?;
         let values = &self.curve.y[self.window.clone()];
         let share_of_extent =
             values.iter().map(|y| (y / slope).exp()).sum::<f64>() / values.len() as f64;

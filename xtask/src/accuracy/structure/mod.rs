@@ -1,7 +1,7 @@
 //! The default boundary, intersections and separation beside the conical paper's rules, on shapes
 //! whose truth is known.
 
-mod scores;
+mod rand_index;
 
 use std::fmt::Write;
 
@@ -9,9 +9,10 @@ use anyhow::Result;
 use conedim::conical::{CdimBoundary, CdimIntersections};
 use conedim::structure::{Boundary, Intersections, Separate};
 use conedim::synth::{Recipe, Truth};
-use conedim::{Analysis, Detector, Request};
+use conedim::{Analysis, Detection, Detector, Feature};
+use conedim_experiments::{Score, mean_radius};
 
-use self::scores::{Hits, adjusted_rand_index};
+use self::rand_index::adjusted_rand_index;
 
 const POINTS: usize = 3000;
 const DRAWS: u64 = 3;
@@ -67,26 +68,13 @@ pub fn tables(seed: u64) -> Result<String> {
         "Boundary: found / right, or the share flagged where there is none.\n\n{columns}"
     )?;
     for shape in [EDGED, CLOSED].concat() {
-        let truth = |draw: &Draw, at: usize| draw.truth[at].boundary_distance / draw.spacing;
-        writeln!(
-            text,
-            "{}",
-            detection_row(shape, seed, [&Boundary, &CdimBoundary::default()], truth)?
-        )?;
+        let row = detection_row(shape, seed, [&Boundary, &CdimBoundary::default()])?;
+        writeln!(text, "{row}")?;
     }
     writeln!(text, "\nIntersections, in the same way.\n\n{columns}")?;
     for shape in [SEPARATE, SELF_CROSSING, SMOOTH].concat() {
-        let truth = |draw: &Draw, at: usize| draw.truth[at].crossing_distance / draw.reach;
-        writeln!(
-            text,
-            "{}",
-            detection_row(
-                shape,
-                seed,
-                [&Intersections, &CdimIntersections::default()],
-                truth
-            )?
-        )?;
+        let row = detection_row(shape, seed, [&Intersections, &CdimIntersections::default()])?;
+        writeln!(text, "{row}")?;
     }
     writeln!(
         text,
@@ -113,26 +101,25 @@ pub fn tables(seed: u64) -> Result<String> {
     Ok(text)
 }
 
-/// `distance` gives a row's true distance from the feature, in the feature's unit.
-fn detection_row(
-    shape: &str,
-    seed: u64,
-    detectors: [&dyn Detector; 2],
-    distance: impl Fn(&Draw, usize) -> f64,
-) -> Result<String> {
+fn detection_row(shape: &str, seed: u64, detectors: [&dyn Detector; 2]) -> Result<String> {
     let mut row = format!("| `{shape}` |");
     for noise in NOISES {
         let draws = draws(shape, noise, seed)?;
         for detector in detectors {
-            let mut hits = Hits::default();
+            let mut score = Score::default();
             for draw in &draws {
-                let flags = draw.analysis.detect(detector)?.flags;
-                flags
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, &flag)| hits.add(flag, distance(draw, at)));
+                let Detection { feature, flags, .. } = draw.analysis.detect(detector)?;
+                let (distance, yardstick): (fn(&Truth) -> f64, _) = match feature {
+                    Feature::Boundary => (|it| it.boundary_distance, draw.spacing),
+                    Feature::Intersection => (|it| it.crossing_distance, draw.reach),
+                };
+                score.add(&flags, draw.truth.iter().map(distance), yardstick);
             }
-            write!(row, " {hits} |")?;
+            let [found, right] = [score.recall(), score.precision()].map(|share| 100.0 * share);
+            match score.false_alarms() {
+                Some(share) => write!(row, " {:.1}% |", 100.0 * share)?,
+                None => write!(row, " {found:.0}% / {right:.0}% |")?,
+            }
         }
     }
     Ok(row)
@@ -157,13 +144,7 @@ impl Draw {
     fn new(recipe: &Recipe) -> Result<Self> {
         let sample = recipe.generate()?;
         let analysis = Analysis::new(sample.points)?;
-        let mean_radius = |k: usize| -> Result<f64> {
-            let radii = analysis
-                .neighborhoods(&Request::new(k))?
-                .map(|around| around.radius())?;
-            Ok(radii.iter().sum::<f64>() / radii.len() as f64)
-        };
-        let (reach, spacing) = (mean_radius(20)?, mean_radius(1)?);
+        let (reach, spacing) = (mean_radius(&analysis, 20)?, mean_radius(&analysis, 1)?);
         Ok(Self {
             analysis,
             truth: sample.truth,
