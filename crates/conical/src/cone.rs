@@ -10,7 +10,7 @@ use ndarray::{ArrayView2, s};
 
 use crate::CITATION;
 use crate::cdim::DEFAULT_K;
-use crate::limits::{SecondOpinion, degenerate, is_probed};
+use crate::limits::{SecondOpinion, degenerate, fills_columns, is_probed};
 use crate::survey::{Extent, Reach};
 
 /// The conical dimension as the paper defines it.
@@ -208,10 +208,9 @@ impl Estimator for Cone {
         let opinions: Vec<SecondOpinion> = opinions.into_iter().flatten().collect();
 
         let mut estimate = Estimate::new(self, Mean::of(&found).value);
-        let fills_columns = |most| estimate.dimension() > most as f64 - 0.25;
         if let Some(reason) = degenerate(analysis, &opinions) {
             estimate.doubt(Verdict::Unreliable, reason);
-        } else if !analysis.space().columns().is_some_and(fills_columns)
+        } else if !fills_columns(analysis, estimate.dimension())
             && let Some(reason) =
                 self.saturation(estimate.dimension(), SecondOpinion::dimension(&opinions))
         {

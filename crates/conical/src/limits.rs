@@ -84,8 +84,7 @@ fn ceiling(neighbors: f64) -> f64 {
 /// The strongest reason not to take a survey's mean at face value.
 pub(crate) fn doubt(analysis: &Analysis<'_>, survey: &Survey) -> Option<(Verdict, Note)> {
     let probes = survey.probes();
-    let opinions: Vec<SecondOpinion> = probes.iter().map(|probe| probe.opinion).collect();
-    let fatal = degenerate(analysis, &opinions).or_else(|| isolated(survey));
+    let fatal = degenerate(analysis, &survey.opinions()).or_else(|| isolated(survey));
     let scale = || {
         let saturated = saturation(analysis, survey).map(|note| (Verdict::LowerBound, note));
         saturated.or_else(|| Some((Verdict::Unreliable, overshoot(&probes)?)))
@@ -123,9 +122,15 @@ fn isolated(survey: &Survey) -> Option<Note> {
     })
 }
 
+/// Whether a dimension is as high as the data's columns allow, so that no ceiling can have cut it.
+pub(crate) fn fills_columns(analysis: &Analysis<'_>, dimension: f64) -> bool {
+    let columns = analysis.space().columns();
+    columns.is_some_and(|columns| dimension > columns as f64 - 0.25)
+}
+
 /// Whether the neighbourhoods are too small, or the dimension too high, for cdim to keep up.
 pub(crate) fn saturation(analysis: &Analysis<'_>, survey: &Survey) -> Option<Note> {
-    let opinions: Vec<SecondOpinion> = survey.probes().iter().map(|probe| probe.opinion).collect();
+    let opinions = survey.opinions();
     let sizes: Vec<f64> = opinions
         .iter()
         .map(|opinion| opinion.neighbors as f64)
@@ -133,12 +138,8 @@ pub(crate) fn saturation(analysis: &Analysis<'_>, survey: &Survey) -> Option<Not
     let neighbors = Mean::of(&sizes).value;
     let (cdim, ceiling) = (survey.mean(), ceiling(neighbors));
     let other = SecondOpinion::dimension(&opinions);
-    let fills_columns = analysis
-        .space()
-        .columns()
-        .is_some_and(|most| cdim > most as f64 - 0.25);
     let outrun = other > (ceiling + 0.5).min(cdim + 1.0);
-    (!fills_columns && (cdim > ceiling + 0.05 || outrun)).then(|| {
+    (!fills_columns(analysis, cdim) && (cdim > ceiling + 0.05 || outrun)).then(|| {
         let evidence = if other > cdim + 0.5 {
             format!(" The spread of the neighbours suggests {other:.0} or more.")
         } else {
@@ -168,7 +169,7 @@ fn overshoot(probes: &[&Probe]) -> Option<Note> {
             (resolved && whole > cdim.max(cdim.round()) + RISE).then(|| {
                 let message = format!(
                     "The neighbourhoods are too wide for the data's curvature, so cdim overshoots: \
-                 with {neighbors:.0} neighbours it is {cdim:.1}. Try k=auto."
+                     with {neighbors:.0} neighbours it is {cdim:.1}. Try k=auto."
                 );
                 Note::new("overshoot", message)
             })

@@ -135,6 +135,10 @@ impl Survey {
         })
     }
 
+    pub fn opinions(&self) -> Vec<SecondOpinion> {
+        self.probes().iter().map(|probe| probe.opinion).collect()
+    }
+
     pub fn probes(&self) -> Vec<&Probe> {
         self.readings
             .iter()
