@@ -67,6 +67,23 @@ fn mle_matches_a_calculation_by_hand() {
 }
 
 #[test]
+fn a_sample_of_a_few_points_is_not_relied_on() {
+    let settings = Settings {
+        sample: Some(2),
+        ..Settings::default()
+    };
+    let estimate = Analysis::with_settings(cube(), settings)
+        .unwrap()
+        .run(&Mle::default())
+        .unwrap();
+    assert_eq!(
+        (estimate.verdict, estimate.interval),
+        (Verdict::Unreliable, None)
+    );
+    assert!(estimate.has_note("few-points"));
+}
+
+#[test]
 fn a_cube_has_three_dimensions() {
     for estimate in run_all(&Analysis::new(cube()).unwrap()) {
         let (method, dimension) = (&estimate.method, estimate.dimension());

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::buffer::Buffer;
+use crate::simd::prefetch;
 
 /// The neighbours of each query, nearest first, with ties in order of index.
 ///
@@ -76,19 +77,19 @@ impl Graph {
 
     /// The neighbours of a range of queries, k to a row. Short rows end in -1.
     pub fn indices(&self, queries: Range<usize>) -> Array2<i64> {
-        self.to_array(queries, -1, |row| row.indices)
+        self.to_array(queries, -1, &self.indices)
     }
 
     /// Their distances. Short rows end in infinity.
     pub fn distances(&self, queries: Range<usize>) -> Array2<f64> {
-        self.to_array(queries, f64::INFINITY, |row| row.distances)
+        self.to_array(queries, f64::INFINITY, &self.distances)
     }
 
-    fn to_array<'g, S: Copy + Into<T> + 'g, T: Copy + Default + Send + Sync>(
-        &'g self,
+    fn to_array<S: Copy + Into<T> + Sync, T: Copy + Default + Send + Sync>(
+        &self,
         queries: Range<usize>,
         missing: T,
-        part: impl Fn(Row<'g>) -> &'g [S] + Sync,
+        stored: &[S],
     ) -> Array2<T> {
         let mut values = vec![T::default(); queries.len() * self.k];
         values
@@ -97,10 +98,12 @@ impl Graph {
             .with_min_len(512)
             .for_each(|(out, query)| {
                 // Rows are stored in another order, so the processor cannot foresee the next.
-                if query + 8 < self.len() {
-                    crate::simd::prefetch(part(self.row(query + 8)));
+                if let Some(&later) = self.slots.get(query + 16) {
+                    prefetch(&stored[later as usize * self.k..][..self.k]);
+                    prefetch(&self.lengths[later as usize..][..1]);
                 }
-                let found = part(self.row(query));
+                let slot = self.slots[query] as usize;
+                let found = &stored[slot * self.k..][..self.lengths[slot] as usize];
                 out.iter_mut()
                     .zip(found)
                     .for_each(|(out, &value)| *out = value.into());

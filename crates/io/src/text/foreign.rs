@@ -6,6 +6,17 @@ use crate::error::{Result, bail};
 use crate::{Delimiter, ReadOptions};
 
 pub(super) fn refuse(sample: &Sample, options: &ReadOptions) -> Result<()> {
+    if sample
+        .rows
+        .first()
+        .is_some_and(|row| row.text.trim_ascii() == b"ply")
+    {
+        bail!(
+            Unsupported,
+            "this is a PLY file, whose faces would pass for points; \
+             export its vertices as .xyz or .csv"
+        );
+    }
     if is_mesh(sample) && options.header.is_none() {
         bail!(
             Unsupported,

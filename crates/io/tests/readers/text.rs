@@ -129,6 +129,12 @@ fn the_faces_of_a_mesh_are_not_read_as_points() {
         ErrorKind::Unsupported,
         &["OBJ", "vertices"],
     );
+    let header = "ply\nformat ascii 1.0\nelement vertex 3\nend_header\n";
+    assert_fails(
+        read_default(format!("{header}0 0 1 9\n0 1 0 9\n1 0 0 9\n3 0 1 2\n")),
+        ErrorKind::Unsupported,
+        &["PLY", "vertices"],
+    );
 }
 
 #[test]

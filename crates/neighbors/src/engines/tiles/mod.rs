@@ -6,10 +6,12 @@
 //! the few pairs that the bracket cannot settle get an exact distance. A coarse code therefore costs
 //! time and never correctness.
 
+mod axes;
 mod bounds;
 mod candidates;
 mod codes;
 mod collector;
+mod copies;
 mod count;
 mod encoder;
 mod nearest;
@@ -35,7 +37,7 @@ const PANELS: usize = BLOCK / LANES;
 pub(crate) struct Tiles {
     coder: Coder,
     points: Codes,
-    /// See [`plan::earlier_copies`].
+    /// See [`copies::earlier_copies`].
     earlier_copies: Vec<U32s>,
 }
 
@@ -45,7 +47,7 @@ impl Tiles {
         let points = Codes::new(context, &coder, Queries::All)?;
         Ok(Self {
             coder,
-            earlier_copies: plan::earlier_copies(context.space, &points.order),
+            earlier_copies: copies::earlier_copies(context.space, &points.order),
             points,
         })
     }

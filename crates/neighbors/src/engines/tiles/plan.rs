@@ -1,23 +1,20 @@
 //! Choosing the code for a data set from a sample of it. These choices affect only speed.
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1};
 use rayon::prelude::*;
 
 use super::BLOCK;
-use super::codes::{AXES, Coder, Format};
+use super::axes::leading_axes;
+use super::codes::{Coder, Format};
 use crate::distance::RUN;
 use crate::engines::Context;
 use crate::engines::ruler::Ruler;
 use crate::search::Queries;
-use crate::simd::{F32s, LANES, U32s, vectorized};
+use crate::simd::vectorized;
 use crate::{Metric, Space};
 
 /// Below this many points, all pairs cost less than planning would save.
 pub(super) const WORTH_PLANNING: usize = 3000;
-
-/// Boxes pay if less than this share of the points is in reach of one. Otherwise a scattered order,
-/// in which limits can be guessed, is faster.
-const BOXES_PAY: f64 = 0.5;
 
 /// What the codes are for. Counting rechecks every pair near any radius, so it needs finer ones.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +33,7 @@ pub(super) fn coder(context: Context<'_>, purpose: Purpose) -> Coder {
             let probes = (purpose == Purpose::Searching).then(|| Probe::take(context));
             if probes
                 .as_ref()
-                .is_none_or(|probes| typical(probes, |probe| probe.share_in_reach) < BOXES_PAY)
+                .is_none_or(|probes| boxes_pay(space, probes))
             {
                 axes = leading_axes(&((sample(space, 128) - ArrayView1::from(&centre)) / reach));
             }
@@ -105,40 +102,6 @@ fn centre_and_reach(space: &Space<'_>) -> (Vec<f64>, f64) {
     (centre, reach)
 }
 
-/// For the points in `order`, how many copies of each come earlier in the data, if a sample holds
-/// any copies.
-///
-/// All the copies of a point tie, so no filter parts them, and rechecking them would take time in
-/// the square of their number. But only the first k + 1 can ever be neighbours.
-pub(super) fn earlier_copies(space: &Space<'_>, order: &[u32]) -> Vec<U32s> {
-    const SAMPLE: usize = 256;
-    if space.len() < WORTH_PLANNING {
-        return Vec::new();
-    }
-    let sample: Vec<u32> = (0..SAMPLE)
-        .map(|at| spaced(space, at, SAMPLE) as u32)
-        .collect();
-    if space
-        .select(&sample)
-        .first_copies()
-        .into_iter()
-        .eq(0..SAMPLE as u32)
-    {
-        return Vec::new();
-    }
-    let mut seen = vec![0; space.len()];
-    let count = |first: u32| {
-        seen[first as usize] += 1;
-        seen[first as usize] - 1
-    };
-    let by_point: Vec<u32> = space.first_copies().into_iter().map(count).collect();
-    let mut panels = vec![[0; LANES]; order.len().div_ceil(LANES)];
-    for (copies, &point) in panels.as_flattened_mut().iter_mut().zip(order) {
-        *copies = by_point[point as usize];
-    }
-    panels
-}
-
 /// Evenly spaced points in working units.
 fn sample(space: &Space<'_>, size: usize) -> Array2<f64> {
     let size = size.min(space.len());
@@ -152,7 +115,8 @@ fn sample(space: &Space<'_>, size: usize) -> Array2<f64> {
     rows
 }
 
-fn spaced(space: &Space<'_>, at: usize, size: usize) -> usize {
+/// One of `size` evenly spaced points.
+pub(super) fn spaced(space: &Space<'_>, at: usize, size: usize) -> usize {
     (2 * at + 1) * space.len() / (2 * size)
 }
 
@@ -215,6 +179,12 @@ fn typical(probes: &[Probe], measure: impl Fn(&Probe) -> f64) -> f64 {
     median(&mut probes.iter().map(measure).collect::<Vec<_>>())
 }
 
+/// Whether boxes save more than a scattered order does, in which limits can be guessed.
+fn boxes_pay(space: &Space<'_>, probes: &[Probe]) -> bool {
+    // A sample misses small clusters, and among many points that mistake would cost too much.
+    space.len() > 128 * BLOCK || typical(probes, |probe| probe.share_in_reach) < 0.5
+}
+
 /// Whether the time that bytes save on the product exceeds what their coarser filter adds.
 fn bytes_pay(space: &Space<'_>, probes: &[Probe], reach: f64) -> bool {
     let (points, columns) = (space.len() as f64, space.values().columns() as f64);
@@ -226,48 +196,4 @@ fn bytes_pay(space: &Space<'_>, probes: &[Probe], reach: f64) -> bool {
     // Processor cycles per query, as measured.
     let (saved, per_growth) = (points * columns / 256.0, 4000.0 + 6.0 * columns);
     (growth - 1.0) * per_growth < saved
-}
-
-/// Orthonormal directions near the leading principal axes, one after the other, or none if they
-/// hold too little of the variance for boxes along them to rule tiles out.
-fn leading_axes(sample: &Array2<f64>) -> Vec<F32s> {
-    let stride = (sample.nrows() / AXES) as isize;
-    let mut axes = sample
-        .slice_axis(Axis(0), ndarray::Slice::new(0, None, stride))
-        .to_owned();
-    for _ in 0..2 {
-        axes = axes.dot(&sample.t()).dot(sample);
-        orthonormalise(&mut axes);
-    }
-    let energy = |values: &Array2<f64>| values.iter().map(|value| value * value).sum::<f64>();
-    let held = energy(&axes.dot(&sample.t())) / energy(sample);
-    let vectors = sample.ncols().div_ceil(LANES);
-    let mut padded = vec![[0.0; LANES]; if held > 0.4 { AXES * vectors } else { 0 }];
-    for (padded, axis) in padded.chunks_mut(vectors).zip(axes.rows()) {
-        padded
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(axis)
-            .for_each(|(out, &value)| *out = value as f32);
-    }
-    padded
-}
-
-/// Gram-Schmidt, twice over. A row that depends on the earlier ones becomes 0.
-fn orthonormalise(rows: &mut Array2<f64>) {
-    for at in 0..rows.nrows() {
-        let (earlier, mut rest) = rows.view_mut().split_at(Axis(0), at);
-        let mut row = rest.row_mut(0);
-        let before = row.dot(&row).sqrt();
-        for earlier in earlier.rows().into_iter().chain(earlier.rows()) {
-            let overlap = row.dot(&earlier);
-            row.scaled_add(-overlap, &earlier);
-        }
-        let length = row.dot(&row).sqrt();
-        if length > 1e-9 * before && length > 1e-100 {
-            row /= length;
-        } else {
-            row.fill(0.0);
-        }
-    }
 }

@@ -16,7 +16,7 @@ const WORDS: usize = PANELS * LANES / 2;
 
 pub(super) struct Sweeper<'s> {
     task: Task<'s>,
-    /// By panel, how many copies of each point come earlier. See [`super::plan::earlier_copies`].
+    /// By panel, how many copies of each point come earlier. See [`super::copies::earlier_copies`].
     earlier_copies: &'s [U32s],
     strip: Strip,
     /// For the rows' queries and for the columns', one bit for each pair of the strip that passed.
