@@ -8,21 +8,33 @@ use std::collections::BTreeSet;
 
 use conedim_core::{Note, Space};
 
-use crate::atlas::{Atlas, Links, Patch};
+use crate::atlas::{Atlas, Links};
 use crate::pieces::Pieces;
+use crate::stage::Stage;
 
 /// A reason to think that some of the pieces belong together.
 pub(crate) fn doubt(
-    space: &Space<'_>,
+    stage: &Stage<'_>,
     atlas: &Atlas,
     links: &Links,
     pieces: &Pieces,
 ) -> Option<Note> {
-    let is_on_seam = |patch: &&Patch| is_on_seam(patch, pieces);
-    let seam: Vec<&Patch> = atlas.patches.iter().filter(is_on_seam).collect();
+    let (mut seam, mut near_junction) = (Vec::new(), vec![false; atlas.point_count()]);
+    for (index, patch) in atlas.patches.iter().enumerate() {
+        // A patch that got a wider look counts at the usual size, so that all weigh the same.
+        let points = &patch.points[..patch.points.len().min(stage.scale.neighbors + 1)];
+        if is_on_seam(points, pieces) {
+            seam.push(points);
+        }
+        if links.junctions(atlas, index).next().is_some() {
+            for &point in points {
+                near_junction[point as usize] = true;
+            }
+        }
+    }
     let evidence = if seam.is_empty() {
         return None;
-    } else if ends_without_cause(space, &seam, &near_junctions(atlas, links), pieces) {
+    } else if ends_without_cause(stage.points().space(), &seam, &near_junction, pieces) {
         "One ends against another where neither a crossing nor a crease shows, as at a tight fold."
     } else if crosses_itself(&seam, pieces) {
         "One crosses itself, so a crossing with another does not show that the two are apart."
@@ -33,10 +45,11 @@ pub(crate) fn doubt(
     Some(Note::new("unclear-seam", message))
 }
 
-/// Whether another piece of the centre's dimension has points close to it.
-fn is_on_seam(patch: &Patch, pieces: &Pieces) -> bool {
-    let centre = patch.centre();
-    let close = patch.points[..=patch.points.len() / 3].iter();
+/// Whether another piece of the centre's dimension comes close to it. Here and below, a patch is
+/// its centre and then its neighbours from the nearest.
+fn is_on_seam(patch: &[u32], pieces: &Pieces) -> bool {
+    let centre = patch[0] as usize;
+    let close = patch[..=patch.len() / 3].iter();
     let foreign = close.map(|&point| point as usize).filter(|&point| {
         pieces.labels[point] != pieces.labels[centre]
             && pieces.dimension_at(point) == pieces.dimension_at(centre)
@@ -44,24 +57,11 @@ fn is_on_seam(patch: &Patch, pieces: &Pieces) -> bool {
     foreign.count() >= 2
 }
 
-/// For each point, whether it is in a patch that sees a crossing or a crease.
-fn near_junctions(atlas: &Atlas, links: &Links) -> Vec<bool> {
-    let mut near = vec![false; atlas.point_count()];
-    for (index, patch) in atlas.patches.iter().enumerate() {
-        if links.junctions(atlas, index).next().is_some() {
-            for &point in &patch.points {
-                near[point as usize] = true;
-            }
-        }
-    }
-    near
-}
-
 /// Whether pieces stop at the seam, away from any junction, in more than the odd place. Where a
 /// crossing is merely too shallow to be seen, both carry on.
 fn ends_without_cause(
     space: &Space<'_>,
-    seam: &[&Patch],
+    seam: &[&[u32]],
     near_junction: &[bool],
     pieces: &Pieces,
 ) -> bool {
@@ -72,23 +72,28 @@ fn ends_without_cause(
     const FEWEST: f64 = 4.0;
     let mut gram = Vec::new();
     let ends = seam.iter().filter(|patch| {
-        let centre = patch.centre();
-        if near_junction[centre] || patch.radius == 0.0 {
+        let centre = patch[0] as usize;
+        let radius = space.distance(centre, patch[patch.len() - 1] as usize);
+        if near_junction[centre] || radius == 0.0 {
             return false;
         }
-        let mut own = patch.points.clone();
+        let mut own = patch.to_vec();
         own.retain(|&point| pieces.labels[point as usize] == pieces.labels[centre]);
-        space.gram(centre, &own, patch.radius, &mut gram);
+        // The dot products add up to the squared length of the vectors' sum.
+        space.gram(centre, &own, radius, &mut gram);
         gram.iter().sum::<f64>() > (ONE_SIDED * own.len() as f64).powi(2)
     });
     ends.count() as f64 >= FEWEST.max(SHARE * seam.len() as f64)
 }
 
 /// Whether more than a stray few of the crossings lie within one of the pieces at the seam.
-fn crosses_itself(seam: &[&Patch], pieces: &Pieces) -> bool {
+fn crosses_itself(seam: &[&[u32]], pieces: &Pieces) -> bool {
     const SHARE: f64 = 0.1;
     const FEWEST: f64 = 3.0;
-    let at_seam: BTreeSet<u32> = seam.iter().map(|it| pieces.labels[it.centre()]).collect();
+    let at_seam: BTreeSet<u32> = seam
+        .iter()
+        .map(|it| pieces.labels[it[0] as usize])
+        .collect();
     let crossings = pieces.crossings.iter();
     let within = crossings.filter(|[a, b]| a == b && at_seam.contains(a));
     within.count() as f64 >= FEWEST.max(SHARE * pieces.crossings.len() as f64)

@@ -30,7 +30,7 @@ impl Separate {
         let found = Pieces::new(&atlas, &links, &stage.scale);
 
         let (mut verdict, mut notes) = (stage.verdict(), stage.notes());
-        if let Some(reason) = seams::doubt(stage.points().space(), &atlas, &links, &found) {
+        if let Some(reason) = seams::doubt(&stage, &atlas, &links, &found) {
             verdict = Verdict::Unreliable;
             notes.push(reason);
         }
