@@ -15,6 +15,8 @@ pub(super) struct Lags {
     pub delay: usize,
     /// Twice the lag at which the autocorrelation first falls to 1/e.
     pub memory: usize,
+    /// Whether the autocorrelation is still above 1 - 1/e at the longest lag that is trusted.
+    pub drifts: bool,
 }
 
 impl Lags {
@@ -33,6 +35,7 @@ impl Lags {
         let delay = first_below(1.0 - 1.0 / E, 1);
         Self {
             delay,
+            drifts: delay == longest && longest > 1,
             memory: 2 * first_below(1.0 / E, delay),
         }
     }

@@ -27,7 +27,8 @@ impl TimeSeries<'_> {
     }
 
     /// Runs `estimator` at embedding dimensions up to and a little past `chosen`, where it gave
-    /// `estimate`, and adds the curve to that. One that does not level off is at best a lower bound.
+    /// `estimate`, and adds the curve to that. One that does not level off is at best a lower bound,
+    /// and so is that of a series that drifts.
     pub fn check_saturation(
         &self,
         estimator: &(impl Estimator + ?Sized),
@@ -64,6 +65,11 @@ impl TimeSeries<'_> {
             sweep.extend(value.map(|value| (dimension, value)));
         }
         annotate(estimate, &sweep);
+        if self.lags.drifts {
+            let message = "The series drifts: it stays close to where it was a fiftieth of its length before, so \
+                 its delayed copies lie near a line whatever made it. Take differences, or record it for longer.";
+            estimate.doubt(Verdict::LowerBound, Note::new("drifting", message));
+        }
         Ok(())
     }
 }
