@@ -92,6 +92,11 @@ pub fn shrinking(count: usize, last: f64) -> Array1<f64> {
     Array1::geomspace(1.0, last, count).expect("positive ends")
 }
 
+/// The `free` parameters of a picture, with 0 for those that do not vary.
+pub fn padded<const N: usize>(free: ArrayView1<f64>) -> [f64; N] {
+    std::array::from_fn(|index| free.get(index).copied().unwrap_or(0.0))
+}
+
 /// A square picture, from the brightness at each place in the unit square.
 pub fn picture(side: usize, brightness: impl Fn(f64, f64) -> f64) -> Vec<f64> {
     let place = |index: usize| (index as f64 + 0.5) / side as f64;

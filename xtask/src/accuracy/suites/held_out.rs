@@ -3,205 +3,248 @@
 
 use std::f64::consts::{PI, TAU};
 
-use ndarray::{Axis, s};
-use rand_distr::Exp1;
+use ndarray::{Array1, Axis};
 
 use super::Family;
-use super::draw::{beside, map_rows, normalized, outer, picture, shrinking};
+use super::draw::{beside, map_rows, normalized, padded, picture};
 
 pub const FAMILIES: &[Family] = &[
     Family {
-        name: "correlated Laplace variables",
+        name: "triangular factors with sparse loadings",
         kind: "linear",
-        dimensions: &[1, 4, 10, 25, 45, 70],
+        dimensions: &[1, 5, 16, 33, 66],
         generate: |draw, d| {
-            let mut cloud = draw.from(d, Exp1) - draw.from(d, Exp1);
-            cloud.accumulate_axis_inplace(Axis(1), |previous, next| *next += 0.5 * previous);
-            draw.rotated(&cloud, d + 30)
+            let loadings = draw
+                .weights(d, 3 * d + 6)
+                .mapv(|w| if w * w * d as f64 > 0.5 { w } else { 0.0 });
+            (draw.uniform(d, 0.0, 1.0) + draw.uniform(d, 0.0, 1.0)).dot(&loadings)
         },
     },
     Family {
-        name: "ball",
-        kind: "linear",
-        dimensions: &[2, 3, 7, 18, 35],
+        name: "sorted uniform numbers",
+        kind: "anisotropic",
+        dimensions: &[2, 4, 7, 11, 16],
         generate: |draw, d| {
-            let ball = draw.sphere(d + 1).slice_move(s![.., ..d]);
-            draw.rotated(&ball, 2 * d + 1)
+            let sorted = map_rows(&draw.uniform(d, 0.0, 1.0), |row| {
+                let mut row = row.to_vec();
+                row.sort_by(f64::total_cmp);
+                row
+            });
+            draw.rotated(&sorted, 4 * d)
         },
     },
     Family {
-        name: "trefoil knot",
+        name: "box with long and short sides",
+        kind: "anisotropic",
+        dimensions: &[2, 5, 10, 24],
+        generate: |draw, d| {
+            let sides = Array1::from_shape_fn(d, |i| if i % 2 == 0 { 1.0 } else { 0.3 });
+            let cloud = draw.uniform(d, 0.0, 1.0) * sides;
+            draw.rotated(&cloud, 2 * d + 1)
+        },
+    },
+    Family {
+        name: "product of two spheres",
+        kind: "curved",
+        dimensions: &[3, 4, 8, 13, 26],
+        generate: |draw, d| {
+            let both = beside(&[&draw.sphere(d / 2), &draw.sphere(d - d / 2)]);
+            draw.rotated(&both, 2 * d)
+        },
+    },
+    Family {
+        name: "cone over a sphere",
+        kind: "curved",
+        dimensions: &[2, 3, 6, 11],
+        generate: |draw, d| {
+            let height = draw.uniform(1, 0.2, 1.0);
+            let cone = beside(&[&(draw.sphere(d - 1) * &height), &height]);
+            draw.rotated(&cone, d + 4)
+        },
+    },
+    Family {
+        name: "ring doughnut times a cube",
+        kind: "curved",
+        dimensions: &[2, 2, 3, 5],
+        generate: |draw, d| {
+            let ring = map_rows(&draw.uniform(2, 0.0, TAU), |p| {
+                let radius = 2.0 + 0.8 * p[1].cos();
+                vec![radius * p[0].cos(), radius * p[0].sin(), 0.8 * p[1].sin()]
+            });
+            beside(&[&ring, &draw.uniform(d - 2, 0.0, 4.0)])
+        },
+    },
+    Family {
+        name: "graph of sines",
+        kind: "curved",
+        dimensions: &[1, 2, 4, 9, 20],
+        generate: |draw, d| {
+            let base = draw.uniform(d, -1.0, 1.0);
+            let waves = (draw.layer(&base, d + 1) * 3.0).sin() * 0.5;
+            beside(&[&base, &waves])
+        },
+    },
+    Family {
+        name: "closed curve of five harmonics",
         kind: "curved",
         dimensions: &[1, 1, 1],
         generate: |draw, _| {
-            let knot = map_rows(&draw.uniform(1, 0.0, TAU), |t| {
-                let t = t[0];
-                vec![
-                    t.sin() + 2.0 * (2.0 * t).sin(),
-                    t.cos() - 2.0 * (2.0 * t).cos(),
-                    -(3.0 * t).sin(),
-                ]
+            let harmonics = map_rows(&draw.uniform(1, 0.0, TAU), |t| {
+                (1..=5)
+                    .map(f64::from)
+                    .flat_map(|k| [(k * t[0]).cos() / k, (k * t[0]).sin() / k])
+                    .collect()
             });
-            draw.rotated(&knot, 8)
+            draw.layer(&harmonics, 6)
         },
     },
     Family {
-        name: "Klein bottle",
+        name: "catenoid",
         kind: "curved",
         dimensions: &[2, 2, 2],
         generate: |draw, _| {
-            map_rows(&draw.uniform(2, 0.0, TAU), |p| {
-                let (radius, half) = (2.0 + p[1].cos(), p[0] / 2.0);
+            map_rows(&draw.uniform(2, -1.0, 1.0), |p| {
+                let (angle, height) = (PI * p[0], 1.5 * p[1]);
                 vec![
-                    radius * p[0].cos(),
-                    radius * p[0].sin(),
-                    p[1].sin() * half.cos(),
-                    p[1].sin() * half.sin(),
+                    height.cosh() * angle.cos(),
+                    height.cosh() * angle.sin(),
+                    height,
                 ]
             })
         },
     },
     Family {
-        name: "projective space",
+        name: "distances within a planar constellation",
         kind: "curved",
-        dimensions: &[2, 3, 5, 8],
+        dimensions: &[3, 7, 11, 17],
         generate: |draw, d| {
-            let sphere = draw.sphere(d);
-            outer(sphere.view(), sphere.view())
-        },
-    },
-    Family {
-        name: "pairs of orthonormal vectors",
-        kind: "curved",
-        dimensions: &[3, 5, 9, 15, 27],
-        generate: |draw, d| draw.frames(2, (d + 3) / 2),
-    },
-    Family {
-        name: "planes through the origin, as projections",
-        kind: "curved",
-        dimensions: &[2, 4, 8, 12],
-        generate: |draw, d| {
-            let pairs = draw.frames(2, d / 2 + 2);
-            let (first, second) = pairs.view().split_at(Axis(1), d / 2 + 2);
-            outer(first, first) + outer(second, second)
-        },
-    },
-    Family {
-        name: "sums of damped oscillations",
-        kind: "curved",
-        dimensions: &[2, 4, 6, 10],
-        generate: |draw, d| {
-            map_rows(&draw.uniform(d, 0.0, 1.0), |free| {
-                let wave = |time: f64, i: usize| {
-                    (-time * (0.3 + 2.0 * free[2 * i])).exp()
-                        * (time * (10.0 * (i + 1) as f64 + 4.0 * free[2 * i + 1])).sin()
-                };
-                (0..80)
-                    .map(|step| (0..d / 2).map(|i| wave(f64::from(step) / 80.0, i)).sum())
+            let stars = (d + 3) / 2;
+            map_rows(&draw.normal(2 * stars), |p| {
+                let pairs = (0..stars).flat_map(|i| (0..i).map(move |j| (2 * i, 2 * j)));
+                pairs
+                    .map(|(i, j)| (p[i] - p[j]).hypot(p[i + 1] - p[j + 1]))
                     .collect()
             })
         },
     },
     Family {
-        name: "concentrated directions",
+        name: "ranges to beacons",
+        kind: "curved",
+        dimensions: &[2, 3, 7, 18],
+        generate: |draw, d| {
+            let beacons = draw.weights(d, 4 * d) * (d as f64).sqrt();
+            map_rows(&draw.uniform(d, -1.0, 1.0), |p| {
+                beacons
+                    .columns()
+                    .into_iter()
+                    .map(|at| (&p - &at).pow2().sum().sqrt())
+                    .collect()
+            })
+        },
+    },
+    Family {
+        name: "softmax of linear scores",
         kind: "non-uniform",
-        dimensions: &[2, 4, 9, 20, 50],
+        dimensions: &[1, 3, 6, 14],
         generate: |draw, d| {
-            let directions = normalized(draw.normal(d + 1) + 1.0);
-            draw.rotated(&directions, 2 * d + 4)
+            let scores = draw.uniform(d, -1.5, 1.5);
+            let odds = draw.layer(&scores, 40).exp();
+            &odds / &odds.sum_axis(Axis(1)).insert_axis(Axis(1))
         },
     },
     Family {
-        name: "Neal's funnel",
+        name: "log-normal variables",
         kind: "non-uniform",
-        dimensions: &[2, 3, 6, 12],
+        dimensions: &[1, 3, 8, 19, 42],
         generate: |draw, d| {
-            let height = draw.normal(1);
-            let funnel = beside(&[&height, &(draw.normal(d - 1) * (&height / 2.0).exp())]);
-            draw.rotated(&funnel, 3 * d)
+            let cloud = (draw.normal(d) * 0.7).exp();
+            draw.rotated(&cloud, d + 5)
         },
     },
     Family {
-        name: "ellipsoid with axes from 1 to 0.25",
-        kind: "anisotropic",
-        dimensions: &[1, 2, 4, 8, 16],
+        name: "a dense core in a wide halo",
+        kind: "non-uniform",
+        dimensions: &[2, 5, 9, 17],
         generate: |draw, d| {
-            let shell = draw.sphere(d) * shrinking(d + 1, 0.25);
-            draw.rotated(&shell, 3 * d + 2)
+            let spread = draw
+                .normal(1)
+                .mapv(|coin| if coin > 0.0 { 1.0 } else { 0.35 });
+            let cloud = draw.normal(d) * spread;
+            draw.rotated(&cloud, d + 20)
         },
     },
     Family {
-        name: "bent box with sides from 1 to 0.2",
-        kind: "anisotropic",
-        dimensions: &[2, 4, 7, 12, 22],
-        generate: |draw, d| {
-            let sides = draw.uniform(d, -1.0, 1.0) * shrinking(d, 0.2);
-            let bent = beside(&[&sides.sin(), &sides.cos()]);
-            draw.rotated(&bent, 3 * d)
-        },
-    },
-    Family {
-        name: "pictures of an ellipse that turns, moves and stretches",
+        name: "pictures of a soft rectangle",
         kind: "image-like",
-        dimensions: &[1, 2, 3, 4, 5],
+        dimensions: &[2, 3, 4, 5],
         generate: |draw, d| {
             map_rows(&draw.uniform(d, -1.0, 1.0), |free| {
-                let [turn, across, down, long, short] =
-                    std::array::from_fn(|i| free.get(i).copied().unwrap_or(0.0));
-                let (sine, cosine) = (turn * PI / 2.0).sin_cos();
-                picture(16, |x, y| {
-                    let (x, y) = (x - 0.5 - 0.12 * across, y - 0.5 - 0.12 * down);
-                    let (u, v) = (
-                        (cosine * x + sine * y) / (0.3 + 0.06 * long),
-                        (cosine * y - sine * x) / (0.14 + 0.04 * short),
-                    );
-                    1.0 / (1.0 + (5.0 * (u.hypot(v) - 1.0)).exp())
+                let [across, down, wide, tall, bright] = padded(free);
+                let band = |at: f64, shift: f64, size: f64| {
+                    1.0 / (1.0
+                        + (25.0 * ((at - 0.5 - 0.2 * shift).abs() - 0.2 - 0.07 * size)).exp())
+                };
+                picture(18, |x, y| {
+                    (1.0 + 0.4 * bright) * band(x, across, wide) * band(y, down, tall)
                 })
             })
         },
     },
     Family {
-        name: "spectra of shifting peaks",
+        name: "a signal under smooth warps of time",
         kind: "image-like",
-        dimensions: &[2, 4, 6, 10, 16],
+        dimensions: &[1, 3, 5, 8],
         generate: |draw, d| {
-            map_rows(&draw.uniform(d, -1.0, 1.0), |free| {
-                let peak = |x: f64, i: usize| {
-                    (1.0 + 0.5 * free[2 * i])
-                        / (1.0 + (5.0 * (x - i as f64 - 0.5 - 0.2 * free[2 * i + 1])).powi(2))
+            map_rows(&draw.uniform(d, -0.03, 0.03), |warp| {
+                let warped = |t: f64| {
+                    t + (0..d)
+                        .map(|k| warp[k] * (PI * (k + 1) as f64 * t).sin())
+                        .sum::<f64>()
                 };
-                let height = |channel: usize| {
-                    (0..d / 2)
-                        .map(|i| peak((channel * d / 2) as f64 / 120.0, i))
-                        .sum()
-                };
-                (0..120).map(height).collect()
+                (0..100)
+                    .map(|t| (25.0 * warped(f64::from(t) / 100.0)).sin())
+                    .collect()
             })
         },
     },
     Family {
-        name: "residual SiLU network",
+        name: "ELU network with normalised layers",
         kind: "network",
-        dimensions: &[2, 3, 6, 10, 20, 40],
+        dimensions: &[2, 5, 11, 18, 36],
         generate: |draw, d| {
-            let input = draw.normal(d);
-            let mut state = draw.layer(&input, 96);
-            for _ in 0..3 {
-                let hidden = draw.layer(&state, 96).mapv(|x| x / (1.0 + (-x).exp()));
-                state += &draw.layer(&hidden, 96);
+            let mut state = draw.uniform(d, -1.7, 1.7);
+            for _ in 0..2 {
+                state = normalized(
+                    draw.layer(&state, 90)
+                        .mapv(|x| if x > 0.0 { x } else { x.exp_m1() })
+                        + 0.5,
+                ) * 9.0;
             }
             state
         },
     },
     Family {
-        name: "softplus decoder with sigmoid output",
+        name: "sine network",
         kind: "network",
-        dimensions: &[1, 3, 5, 9, 14, 24],
+        dimensions: &[1, 3, 6, 10, 15],
         generate: |draw, d| {
-            let input = draw.uniform(d, -3.0, 3.0);
-            let hidden = draw.layer(&input, 80).mapv(|x| x.exp().ln_1p());
-            draw.layer(&hidden, 120)
-                .mapv(|x| 1.0 / (1.0 + (-2.0 * x).exp()))
+            let input = draw.uniform(d, -2.0, 2.0);
+            let hidden = draw.layer(&input, 64).sin();
+            (draw.layer(&hidden, 48) * 1.5).sin()
+        },
+    },
+    Family {
+        name: "coupling flow",
+        kind: "network",
+        dimensions: &[2, 4, 8, 14, 26],
+        generate: |draw, d| {
+            let (mut kept, mut moved) = (draw.normal(d), draw.normal(d) * 0.0);
+            for _ in 0..4 {
+                let hidden = draw.layer(&kept, 32).mapv(f64::tanh);
+                moved += &draw.layer(&hidden, d);
+                std::mem::swap(&mut kept, &mut moved);
+            }
+            beside(&[&kept, &moved])
         },
     },
 ];

@@ -20,6 +20,8 @@ const NOISES: [f64; 5] = [0.0, 0.05, 0.0, 0.1, 0.02];
 pub enum Suite {
     /// The 24 manifolds of scikit-dimension, at 2,500 points without noise
     Benchmark,
+    /// The same with noise of a tenth of their radius
+    NoisyBenchmark,
     /// The families that `auto` was developed on
     Development,
     /// Families kept out of its development
@@ -44,23 +46,29 @@ pub struct Case {
 }
 
 impl Suite {
-    pub const ALL: [Self; 3] = [Self::Benchmark, Self::Development, Self::HeldOut];
+    pub const ALL: [Self; 4] = [
+        Self::Benchmark,
+        Self::NoisyBenchmark,
+        Self::Development,
+        Self::HeldOut,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Benchmark => "Benchmark manifolds",
             Self::Development => "Development families",
             Self::HeldOut => "Held-out families",
+            Self::NoisyBenchmark => "Benchmark manifolds with noise",
         }
     }
 
     pub fn cases(self) -> Vec<Case> {
-        let families = match self {
-            Self::Benchmark => benchmark::FAMILIES,
-            Self::Development => development::FAMILIES,
-            Self::HeldOut => held_out::FAMILIES,
+        let groups = match self {
+            Self::Benchmark | Self::NoisyBenchmark => &[benchmark::FAMILIES],
+            Self::Development => development::GROUPS,
+            Self::HeldOut => &[held_out::FAMILIES],
         };
-        let all = families.iter().flat_map(|family| {
+        let all = groups.iter().copied().flatten().flat_map(|family| {
             family
                 .dimensions
                 .iter()
@@ -70,6 +78,7 @@ impl Suite {
             // Sizes and noise rotate out of step, so every 25 cases hold every pairing.
             let (points, noise) = match self {
                 Self::Benchmark => (2500, 0.0),
+                Self::NoisyBenchmark => (2500, 0.1),
                 _ => (
                     SIZES[(index + index / 25) % 5],
                     NOISES[(index + index / 5) % 5],
