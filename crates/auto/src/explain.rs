@@ -9,10 +9,10 @@ use crate::reading::{Basis, Reading};
 
 /// The estimate for one or more `parts`. The largest gives the dimension and the curve.
 pub fn estimate(method: &Auto, parts: &[Part]) -> Estimate {
-    let Some(largest) = parts.iter().max_by(|a, b| a.share.total_cmp(&b.share)) else {
-        let reason = "The distances from each point to its neighbours are all tied, so they say nothing about dimension.";
-        return declined(method, Note::new("ties", reason));
-    };
+    let largest = parts
+        .iter()
+        .max_by(|a, b| a.share.total_cmp(&b.share))
+        .expect("a division has a part");
     let Part {
         evidence, reading, ..
     } = largest;
@@ -81,6 +81,10 @@ fn sentence(evidence: &Evidence, reading: &Reading) -> String {
         }
     };
     match (reading.basis, reading.verdict) {
+        (Basis::Gap(gap), Verdict::ScaleDependent | Verdict::LowerBound) => format!(
+            "{} mostly in {directions}, but the drop after them is too faint to settle it: the dimension reads between {low} and {high}.",
+            place(gap.neighbors, gap.is_local)
+        ),
         (Basis::Gap(gap), _) => format!(
             "{} in {directions} once curvature is allowed for, and the spacing of the points agrees.",
             place(gap.neighbors, gap.is_local)
@@ -99,13 +103,16 @@ fn sentence(evidence: &Evidence, reading: &Reading) -> String {
             )
         }
         (Basis::Span, _) => format!(
-            "The data fills the {directions} that it spans at small scales, but at larger ones it reads as low as {low}."
+            "The data spans {directions} and no scale looks flatter, but the spacing of the points does not confirm that it fills them: it reads as low as {low}."
         ),
         (Basis::Equations { span }, Verdict::Reliable) => format!(
             "The data is too curved to look flat at any scale, but it obeys quadratic equations that leave {dimension} of the {span} directions it spans."
         ),
         (Basis::Equations { span }, _) => format!(
             "The data obeys quadratic equations that leave {dimension} of the {span} directions it spans, but the spacing of the points does not confirm that: it reads between {low} and {high}."
+        ),
+        (Basis::Shell { span }, _) => format!(
+            "The points lie at one distance from their mean, as on a sphere or a torus, and are too few to show how much of their {span} directions they fill: between {low} and {high}."
         ),
         (Basis::Growth(_), Verdict::Reliable) => format!(
             "The number of neighbours grows steadily as distance to the power {dimension}. No flat patch pins that to a whole number: the set is fractal, rough or tightly curved."
@@ -155,14 +162,15 @@ fn curve(evidence: &Evidence, reading: &Reading) -> Curve {
         .clone()
         .map(|step| (size(step), growth.steps[step].raw));
     let band = |step: usize| {
-        [-2.0, 2.0].map(|errors| growth.dimension(step) * (errors * growth.steps[step].error).exp())
+        [-2.0, 2.0]
+            .map(|errors| growth.steps[step].corrected * (errors * growth.steps[step].error).exp())
     };
     let corrected = Series {
         band: Some(steps.clone().map(band).collect()),
         ..Series::new(
             "growth, corrected for sample size",
             SeriesStyle::Line,
-            steps.map(|step| (size(step), growth.dimension(step))),
+            steps.map(|step| (size(step), growth.steps[step].corrected)),
         )
     };
     let mut series = vec![
@@ -205,7 +213,7 @@ fn curve(evidence: &Evidence, reading: &Reading) -> Curve {
             Some([gap.neighbors as f64 / 2.0, gap.neighbors as f64])
         }
         Basis::Growth(step) => Some([size(step), size((step + 1).min(growth.steps.len() - 1))]),
-        Basis::Span | Basis::Equations { .. } => None,
+        Basis::Span | Basis::Equations { .. } | Basis::Shell { .. } => None,
     };
     Curve {
         name: "dimension-by-scale".into(),

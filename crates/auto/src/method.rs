@@ -8,7 +8,7 @@ use conedim_core::{
 
 use crate::evidence::{CENTRES, Sample, WIDEST};
 use crate::explain::{self, number};
-use crate::parts;
+use crate::parts::Division;
 use crate::units::{Scaling, Units};
 
 /// Fewer points than this give no number.
@@ -64,12 +64,14 @@ impl Auto {
 
     fn read(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
         let sample = Sample::draw(analysis)?;
-        let parts = parts::divide(&sample);
-        let mut estimate = explain::estimate(self, &parts);
-        if !parts.is_empty() {
-            estimate.pointwise = parts::pointwise(&sample, &parts)?;
-        }
-        Ok(estimate)
+        let Some(division) = Division::of(&sample) else {
+            let reason = "The distances from each point to its neighbours are all tied, so they say nothing about dimension.";
+            return Ok(explain::declined(self, Note::new("ties", reason)));
+        };
+        Ok(Estimate {
+            pointwise: division.pointwise(&sample)?,
+            ..explain::estimate(self, &division.parts)
+        })
     }
 
     fn standardized(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
@@ -115,7 +117,11 @@ impl Auto {
             number(given.dimension()),
             number(scaled.dimension())
         );
-        match [&given, &scaled].map(|estimate| estimate.verdict == Verdict::Reliable) {
+        let is_firm = |estimate: &Estimate| estimate.verdict == Verdict::Reliable;
+        match [
+            is_firm(&given),
+            is_firm(&scaled) && !given.has_note("mixed-dimension"),
+        ] {
             [false, true] => {
                 scaled.notes.push(Note::new(
                     "standardized",

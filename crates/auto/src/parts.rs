@@ -1,20 +1,24 @@
 //! Data made of parts with different dimensions, and the dimension at each point.
 //!
-//! Each centre gets a rough dimension of its own. Where those fall into separate heaps, each heap is
-//! read like a data set by itself, and the split stands only if the readings differ.
+//! Centres are sorted by a gap that only some of them have, or else into heaps by their own growth.
+//! Each group is read like a data set by itself, and the split stands only if the readings differ.
 
-use conedim_core::local::mean_log_ratio;
+use conedim_core::local::{Mean, mean_log_ratio, median};
 use conedim_core::{Neighborhood, Request, Result};
 use rayon::prelude::*;
 
-use crate::evidence::{Evidence, Gap, Sample, Spectrum, codimension};
-use crate::median;
+use crate::evidence::{Dissent, Evidence, Gap, SHEER, Sample, Spectrum, codimension};
 use crate::reading::{Basis, Reading, read};
 
 /// The neighbours behind a point's own growth.
 const OWN_NEIGHBORS: usize = 64;
-/// The neighbours behind its own gap, which can show up to four dimensions.
-const OWN_GAP_NEIGHBORS: usize = 24;
+/// Where a point that is unlike its part is searched for a gap of its own.
+const STRAY: Dissent = Dissent {
+    dimension: 4,
+    neighbors: 24,
+};
+/// The fewest centres to hand to a thread, when each costs only a few logarithms.
+const BATCH: usize = 512;
 
 /// Centres with a dimension in common.
 #[derive(Debug)]
@@ -23,72 +27,147 @@ pub struct Part {
     pub reading: Reading,
     /// Its share of the points.
     pub share: f64,
-    /// The median of its centres' own dimensions.
+    /// The median of its centres' own growth.
     typical: f64,
-    /// The own dimension at which the next part begins.
-    ceiling: f64,
 }
 
-/// The parts in order of dimension: one for most data, and none if all distances tie.
-pub fn divide(sample: &Sample<'_>) -> Vec<Part> {
-    let centres = sample.shuffled();
-    let own: Vec<f64> = centres
-        .par_iter()
-        .map(|&around| own_dimension(sample, around))
-        .collect();
-    let part = |floor: f64, ceiling: f64| {
-        let is_inside = |own: f64| {
-            (floor..ceiling).contains(&own) || (floor == 0.0 && ceiling == f64::INFINITY)
-        };
-        let (members, mut own): (Vec<Neighborhood<'_>>, Vec<f64>) = centres
-            .iter()
-            .zip(&own)
-            .filter(|&(_, &own)| is_inside(own))
-            .unzip();
-        if members.len() < smallest_part(centres.len()).min(centres.len()) {
-            return None;
-        }
-        let share = members.len() as f64 / centres.len() as f64;
+/// The data's parts, and how to tell which of them a point is in.
+#[derive(Debug)]
+pub struct Division {
+    /// In order of dimension: one for most data.
+    pub parts: Vec<Part>,
+    /// The gap by which points are sorted, if it is not by growth alone.
+    dissent: Option<Dissent>,
+    /// The [`place`] at which each part after the first begins.
+    cuts: Vec<f64>,
+}
+
+impl Part {
+    fn of(sample: &Sample<'_>, members: &[Neighborhood<'_>], share: f64) -> Option<Self> {
         let population = (share * sample.analysis.population() as f64).round() as usize;
-        let evidence = Evidence::gather(sample, &members, population)?;
-        Some(Part {
-            reading: read(&evidence, |axes| {
-                codimension(sample, &members, &evidence.whole, axes)
+        let evidence = Evidence::gather(sample, members, population)?;
+        let growths = members.iter().map(|&around| own_growth(sample, around));
+        Some(Self {
+            reading: read(&evidence, |axes, dimension| {
+                codimension(sample, members, &evidence.whole, axes, dimension)
             }),
             evidence,
             share,
-            typical: median(&mut own)?,
-            ceiling,
+            typical: median(growths),
         })
-    };
+    }
+}
 
-    // Keeps only the cuts between parts that differ, if that leaves any.
-    let split = |mut cuts: Vec<f64>| {
+impl Division {
+    /// `None` if all distances tie.
+    pub fn of(sample: &Sample<'_>) -> Option<Self> {
+        let centres = sample.shuffled();
+        let all = Part::of(sample, &centres, 1.0)?;
+        let dissent = all
+            .evidence
+            .dissent
+            .filter(|&dissent| has_thicker_side(sample, &centres, dissent));
+        let by_gap = dissent.and_then(|_| Self::split(sample, &centres, dissent));
+        let split = by_gap.or_else(|| Self::split(sample, &centres, None));
+        Some(split.unwrap_or(Self {
+            parts: vec![all],
+            dissent: None,
+            cuts: Vec::new(),
+        }))
+    }
+
+    /// Keeps only the cuts between parts that differ, if that leaves any.
+    fn split(
+        sample: &Sample<'_>,
+        centres: &[Neighborhood<'_>],
+        dissent: Option<Dissent>,
+    ) -> Option<Self> {
+        let places: Vec<f64> = centres
+            .par_iter()
+            .with_min_len(dissent.map_or(BATCH, |dissent| sample.batch(dissent.neighbors)))
+            .map(|&around| place(sample, around, dissent))
+            .collect();
+        let least = smallest_part(centres.len());
+        let thickest = dissent.map_or(0, |dissent| dissent.dimension);
+        let is_common = |end: &f64| places.iter().filter(|&place| place == end).count() >= least;
+        let ends = (1..=thickest).map(|end| end as f64).filter(is_common);
+        let heaps = valleys(&places)
+            .into_iter()
+            .filter(|&cut| dissent.is_none() || cut > thickest as f64 + 1.0);
+        let mut cuts: Vec<f64> = ends.map(|end| end + 0.5).chain(heaps).collect();
         while !cuts.is_empty() {
-            let edges = [&[0.0], &cuts[..], &[f64::INFINITY]].concat();
-            let parts: Vec<Option<Part>> = edges
-                .windows(2)
-                .map(|ends| part(ends[0], ends[1]))
-                .collect();
+            let mut groups = vec![Vec::new(); cuts.len() + 1];
+            for (&around, &place) in centres.iter().zip(&places) {
+                groups[index(&cuts, place)].push(around);
+            }
+            let part = |members: &Vec<Neighborhood<'_>>| {
+                let share = members.len() as f64 / centres.len() as f64;
+                (members.len() >= least).then(|| Part::of(sample, members, share))?
+            };
+            let parts: Vec<Option<Part>> = groups.iter().map(part).collect();
             let mut pairs = parts.windows(2);
-            cuts.retain(|_| matches!(pairs.next(), Some([Some(lower), Some(upper)]) if differ(lower, upper)));
+            cuts.retain(|&cut| {
+                let is_by_gap = cut < thickest as f64 + 1.0;
+                matches!(pairs.next(), Some([Some(lower), Some(upper)]) if differ(lower, upper, is_by_gap))
+            });
             if cuts.len() + 1 == parts.len() {
-                return parts.into_iter().collect();
+                let parts = parts.into_iter().collect::<Option<_>>()?;
+                return Some(Self {
+                    parts,
+                    dissent,
+                    cuts,
+                });
             }
         }
         None
-    };
-    split(valleys(&own)).unwrap_or_else(|| {
-        let all = part(0.0, f64::INFINITY);
-        // Heaps that overlap leave no valley, but their spectra may still disagree.
-        let share = all.as_ref().and_then(|all| all.evidence.thinner_share);
-        let cut = share.map(|share| {
-            *own.clone()
-                .select_nth_unstable_by((share * own.len() as f64) as usize, f64::total_cmp)
-                .1
-        });
-        split(Vec::from_iter(cut)).unwrap_or_else(|| Vec::from_iter(all))
-    })
+    }
+
+    /// One value per input row: the dimension of the row's part, or its own where that is clearly
+    /// different or the part has no whole dimension.
+    pub fn pointwise(&self, sample: &Sample<'_>) -> Result<Option<Vec<f64>>> {
+        let analysis = sample.analysis;
+        if !analysis.settings().pointwise {
+            return Ok(None);
+        }
+        let centres = analysis.centres(None);
+        let neighbors =
+            own_neighbors(sample).max(self.dissent.map_or(0, |dissent| dissent.neighbors));
+        let request = Request::new(neighbors).centres(centres.clone());
+        let values = analysis.neighborhoods(&request)?.map(|around| {
+            let part = &self.parts[index(&self.cuts, place(sample, around, self.dissent))];
+            // Whatever biases the typical point's growth, noise included, biases this one's alike.
+            let relative = own_growth(sample, around) / part.typical;
+            let scaled = part.reading.dimension * relative;
+            let is_usual = relative.ln().abs() < 4.0 / (own_neighbors(sample) as f64).sqrt();
+            match part.reading.basis {
+                Basis::Growth(_) if !scaled.is_finite() => f64::NAN,
+                Basis::Growth(_) => scaled,
+                _ if is_usual || !scaled.is_finite() => part.reading.dimension,
+                _ => own_gap(sample, around, STRAY).unwrap_or(scaled),
+            }
+        })?;
+        Ok(analysis.pointwise(&centres, &values))
+    }
+}
+
+/// Which of the parts that `cuts` make holds `place`.
+fn index(cuts: &[f64], place: f64) -> usize {
+    cuts.partition_point(|&cut| cut <= place)
+}
+
+/// Whether the centres that lack the gap grow faster up close than it allows. If not, they only lie
+/// where the same manifold bends sharply or its folds come close. A few centres are enough to tell.
+fn has_thicker_side(sample: &Sample<'_>, centres: &[Neighborhood<'_>], dissent: Dissent) -> bool {
+    const PROBES: usize = 24;
+    const NEAREST: usize = 8;
+    let lacking = centres
+        .iter()
+        .filter(|&&around| own_gap(sample, around, dissent).is_none());
+    let ratios: Vec<f64> = lacking
+        .take(PROBES)
+        .map(|around| mean_log_ratio(around.prefix(NEAREST).distances))
+        .collect();
+    Mean::of(&ratios).value.recip() > 0.75 * (dissent.dimension + 1) as f64
 }
 
 /// The fewest of `centres` centres that make a part.
@@ -98,7 +177,7 @@ fn smallest_part(centres: usize) -> usize {
 
 /// Whether two heaps have different dimensions, as opposed to two ends of one spread. Sorting
 /// centres by their growth makes their growths differ, so those must differ by more.
-fn differ(lower: &Part, upper: &Part) -> bool {
+fn differ(lower: &Part, upper: &Part, is_by_gap: bool) -> bool {
     // Where one manifold is merely thin, its smallest neighbourhoods still show every dimension.
     let mut fine = lower
         .evidence
@@ -117,69 +196,48 @@ fn differ(lower: &Part, upper: &Part) -> bool {
             && gap.drop > 1.5
     };
     let is_folded = upper.evidence.gaps.iter().any(is_lower);
-    if is_thin || is_folded {
+    let grows_enough =
+        upper.evidence.growth.steps[0].calibrated > 0.8 * (lower.reading.dimension + 1.0);
+    if is_thin || is_folded || !grows_enough {
         return false;
     }
     let (lower, upper) = (&lower.reading, &upper.reading);
     let is_whole = |reading: &Reading| !matches!(reading.basis, Basis::Growth(_));
-    let ratio = upper.dimension / lower.dimension;
-    ratio
-        >= if is_whole(lower) && is_whole(upper) {
-            1.24
-        } else {
-            1.8
-        }
-}
-
-/// One value per input row: the dimension of the row's part, or its own where that is clearly
-/// different or the part has no whole dimension.
-pub fn pointwise(sample: &Sample<'_>, parts: &[Part]) -> Result<Option<Vec<f64>>> {
-    let analysis = sample.analysis;
-    if !analysis.settings().pointwise {
-        return Ok(None);
-    }
-    let centres = analysis.centres(None);
-    let request = Request::new(own_neighbors(sample)).centres(centres.clone());
-    let values = analysis.neighborhoods(&request)?.map(|around| {
-        let own = own_dimension(sample, around);
-        let part = parts
-            .iter()
-            .find(|part| own < part.ceiling)
-            .unwrap_or(&parts[parts.len() - 1]);
-        // Whatever biases the typical point's growth, noise included, biases this one's alike.
-        let relative = own / part.typical;
-        let is_usual = relative.ln().abs() < 4.0 / (around.len() as f64).sqrt();
-        match part.reading.basis {
-            Basis::Growth(_) => part.reading.dimension * relative,
-            _ if is_usual || !own.is_finite() => part.reading.dimension,
-            _ if own.fract() == 0.0 && relative < 1.0 => own,
-            _ => part.reading.dimension * relative,
-        }
-    })?;
-    let values: Vec<f64> = values
-        .into_iter()
-        .map(|value| if value.is_finite() { value } else { f64::NAN })
-        .collect();
-    Ok(analysis.pointwise(&centres, &values))
+    let least = match (is_whole(lower) && is_whole(upper), is_by_gap) {
+        (true, true) => 1.05,
+        (true, false) => 1.24,
+        (false, _) => 1.8,
+    };
+    upper.dimension >= least * lower.dimension
 }
 
 fn own_neighbors(sample: &Sample<'_>) -> usize {
     OWN_NEIGHBORS.min(sample.analysis.population() / 3)
 }
 
-/// The growth around one centre, or the whole number near it at which its own spectrum ends.
-fn own_dimension(sample: &Sample<'_>, around: Neighborhood<'_>) -> f64 {
-    const SHEER: f64 = 3.5;
-    let growth = mean_log_ratio(around.prefix(own_neighbors(sample)).distances).recip();
-    let near = around.prefix(OWN_GAP_NEIGHBORS);
-    if near.len() < OWN_GAP_NEIGHBORS || !(growth < 6.0 && near.radius() > 0.0) {
-        return growth;
+fn own_growth(sample: &Sample<'_>, around: Neighborhood<'_>) -> f64 {
+    mean_log_ratio(around.prefix(own_neighbors(sample)).distances).recip()
+}
+
+/// The first dimension up to that of `limit` at which one centre has a sheer gap, if its growth is
+/// not far above it.
+fn own_gap(sample: &Sample<'_>, around: Neighborhood<'_>, limit: Dissent) -> Option<f64> {
+    let near = around.prefix(limit.neighbors);
+    if near.len() < limit.neighbors || near.radius() == 0.0 {
+        return None;
     }
     let spectrum = Spectrum::of(&sample.components(near.indices, near.radius()));
-    let end = (1..=4).find(|&dimension| spectrum.gap(dimension) > SHEER);
-    end.map(|end| end as f64)
-        .filter(|end| (0.68..1.45).contains(&(growth / end)))
-        .unwrap_or(growth)
+    let least = own_growth(sample, around) / 1.6;
+    let end = (1..=limit.dimension).find(|&end| end as f64 > least && spectrum.gap(end) > SHEER)?;
+    Some(end as f64)
+}
+
+/// The number by which a centre is sorted: its own gap, or else its growth, placed above all gaps.
+fn place(sample: &Sample<'_>, around: Neighborhood<'_>, dissent: Option<Dissent>) -> f64 {
+    let growth = own_growth(sample, around);
+    dissent.map_or(growth, |dissent| {
+        own_gap(sample, around, dissent).unwrap_or(growth.max(dissent.dimension as f64 + 0.5))
+    })
 }
 
 /// The values that part the heaps of a smoothed histogram of `own`, on a logarithmic axis.
@@ -194,31 +252,32 @@ fn valleys(own: &[f64]) -> Vec<f64> {
         counts[(((value.ln() - LOWEST) / BIN) as usize).min(BINS - 1)] += 1;
     }
     let reach = (4.0 * BANDWIDTH / BIN) as usize;
-    let smooth = |bin: usize| -> f64 {
-        let weight =
-            |other: usize| (-0.5 * (bin.abs_diff(other) as f64 * BIN / BANDWIDTH).powi(2)).exp();
-        (bin.saturating_sub(reach)..BINS.min(bin + reach + 1))
-            .map(|other| counts[other] as f64 * weight(other))
-            .sum()
-    };
-    let density: Vec<f64> = (0..BINS).map(smooth).collect();
+    let weights: Vec<f64> = (0..=reach)
+        .map(|apart| (-0.5 * (apart as f64 * BIN / BANDWIDTH).powi(2)).exp())
+        .collect();
+    let mut density = [0.0; BINS];
+    for (bin, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+        for other in bin.saturating_sub(reach)..BINS.min(bin + reach + 1) {
+            density[other] += count as f64 * weights[bin.abs_diff(other)];
+        }
+    }
     let peak = |bins: &[f64]| bins.iter().copied().fold(0.0, f64::max);
     let least = smallest_part(own.len());
     let is_part = |bins: &[usize]| bins.iter().sum::<usize>() >= least;
 
     let (mut cuts, mut start) = (Vec::new(), 0);
-    for bin in 1..BINS - 1 {
+    for bin in (1..BINS - 1).filter(|&bin| density[bin] < density[bin - 1]) {
         // An empty stretch is cut in its middle.
         let end = (bin..BINS)
             .take_while(|&other| density[other] == density[bin])
             .last()
             .unwrap_or(bin);
-        let is_dip = density[bin] < density[bin - 1]
-            && density
-                .get(end + 1)
-                .is_some_and(|&next| next > density[bin]);
-        let is_deep = density[bin] < DEPTH * peak(&density[start..bin]).min(peak(&density[bin..]));
-        if is_dip && is_deep && is_part(&counts[start..bin]) && is_part(&counts[bin..]) {
+        let is_dip = density
+            .get(end + 1)
+            .is_some_and(|&next| next > density[bin]);
+        let is_deep =
+            || density[bin] < DEPTH * peak(&density[start..bin]).min(peak(&density[bin..]));
+        if is_dip && is_deep() && is_part(&counts[start..bin]) && is_part(&counts[bin..]) {
             cuts.push((LOWEST + (bin + end + 1) as f64 / 2.0 * BIN).exp());
             start = bin;
         }

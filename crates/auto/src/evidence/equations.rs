@@ -10,7 +10,7 @@ use conedim_core::Neighborhood;
 use conedim_geometry::{QuadraticFit, SymmetricEigen, product};
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 
-use super::{Sample, Whole};
+use super::{Sample, Shell, Whole};
 
 /// The cost grows as the sixth power of the number of axes.
 const MOST_AXES: usize = 48;
@@ -21,41 +21,57 @@ const SEPARATION: f64 = 4.0;
 /// The number of points at which the gradients are examined.
 const PROBES: usize = 32;
 
-/// How many of the cloud's first `axes` directions its equations take away at a typical point.
-/// `None` if there are no such equations, or too few `centres` to tell.
+/// What equations take away from the directions that a cloud spans.
+#[derive(Debug, Clone, Copy)]
+pub enum Codimension {
+    /// The equations were fitted, and take this many at a typical point.
+    Fitted(usize),
+    /// They are too many terms to fit, but the cloud is a shell, so it has some.
+    Shell(Shell),
+}
+
+/// The codimension within the cloud's first `axes` directions. `None` if there is no sign of any
+/// that would lower a reading of this `dimension`.
 pub fn codimension(
     sample: &Sample<'_>,
     centres: &[Neighborhood<'_>],
     whole: &Whole,
     axes: usize,
-) -> Option<usize> {
+    dimension: f64,
+) -> Option<Codimension> {
+    if whole.has_void {
+        return None;
+    }
     let terms = QuadraticFit::terms(axes);
     let is_enough = |points: usize| 4 * points >= 5 * terms + 80;
-    if axes > MOST_AXES || whole.has_void || !is_enough(centres.len()) {
-        return None;
+    if axes > MOST_AXES || !is_enough(centres.len()) {
+        // A shell's moments take away half of its directions at most.
+        let could_lower = 2.0 * dimension > axes as f64;
+        return could_lower
+            .then(|| Shell::of(sample, centres, whole, axes))?
+            .map(Codimension::Shell);
     }
     let mut points = whole.whitened(axes);
     if points.nrows() < 2 * terms {
         // A fit this large is too costly to try on every Gaussian and cube.
-        if has_ordinary_radii(points.view()) {
+        if (0.5..2.5).contains(&whole.radial_variance(axes)) {
             return None;
         }
         points = whole.project(sample, &centres[..centres.len().min(2 * terms)], axes);
     }
-    // The fourth powers of a wild outlier would drown the rest in rounding error.
-    let is_near = |&row: &usize| points.row(row).dot(&points.row(row)) < 25.0 * axes as f64;
-    let near: Vec<usize> = (0..points.nrows()).filter(is_near).collect();
-    if !is_enough(near.len()) {
+    let points = without_outliers(&points);
+    if !is_enough(points.nrows()) {
         return None;
     }
-    let points = points.select(Axis(0), &near);
-    curved_normals(points.view(), vanishing(points.view())?.view())
+    curved_normals(points.view(), vanishing(points.view())?.view()).map(Codimension::Fitted)
 }
 
-/// Whether squared radii vary as they do for independent coordinates, from uniform to Gaussian.
-fn has_ordinary_radii(points: ArrayView2<'_, f64>) -> bool {
-    let squares = points.map_axis(Axis(1), |point| point.dot(&point));
-    (0.5..2.5).contains(&(squares.var(0.0) / points.ncols() as f64))
+/// The fourth powers of a wild outlier among whitened `points` would drown the rest.
+pub(super) fn without_outliers(points: &Array2<f64>) -> Array2<f64> {
+    let is_near =
+        |&row: &usize| points.row(row).dot(&points.row(row)) < 25.0 * points.ncols() as f64;
+    let near: Vec<usize> = (0..points.nrows()).filter(is_near).collect();
+    points.select(Axis(0), &near)
 }
 
 /// Each product of two coordinates, with the factor that gives its gradient a mean square of 1.

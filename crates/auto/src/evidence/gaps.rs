@@ -1,10 +1,10 @@
 //! Dimensions after which the variance drops.
 
-use super::sample::WIDEST;
-use super::scales::{Scale, Whole};
+use super::scales::Scale;
+use super::whole::Whole;
 
 /// A log drop of this size needs no comparison with its neighbours.
-const SHEER: f64 = 2.3;
+pub const SHEER: f64 = 2.3;
 
 /// A drop in variance after `dimension` directions, at one scale.
 #[derive(Debug, Clone, Copy)]
@@ -73,13 +73,8 @@ impl Gap {
 pub fn find(scales: &[Scale], span: Option<usize>) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for scale in scales {
-        // Few points per direction make drops of their own.
-        let most = if scale.points < 16 {
-            1
-        } else {
-            scale.points / 4
-        };
-        let rank = scale.typical(|each| each.variances.len() as f64) as usize;
+        let most = scale.most_directions();
+        let rank = scale.typical(|each| each.rank as f64) as usize;
         // The drop at the span is no gap, and would hide one just before it.
         let end = (most + 2)
             .min(rank)
@@ -111,28 +106,51 @@ pub fn find(scales: &[Scale], span: Option<usize>) -> Vec<Gap> {
     gaps
 }
 
-/// The share of neighbourhoods that have a sheer drop where the others have next to none.
-pub fn thinner_share(scales: &[Scale]) -> Option<f64> {
-    let share_at = |scale: &Scale, dimension: usize| {
-        let share = |drops: std::ops::Range<f64>| {
-            let within = scale
-                .spectra
-                .iter()
-                .filter(|each| drops.contains(&each.gap(dimension)));
-            within.count() as f64 / scale.spectra.len() as f64
-        };
-        let (sheer, slight) = (share(SHEER..f64::INFINITY), share(f64::NEG_INFINITY..1.5));
-        (sheer.min(slight) >= 0.15 && sheer + slight >= 0.85).then_some(sheer)
+/// A sheer gap that some neighbourhoods of one size have, while the others have next to none.
+#[derive(Debug, Clone, Copy)]
+pub struct Dissent {
+    pub dimension: usize,
+    pub neighbors: usize,
+}
+
+impl Dissent {
+    /// The one at the highest dimension, in the smallest neighbourhoods that show it.
+    pub(super) fn find(scales: &[Scale]) -> Option<Self> {
+        let mut found: Option<Self> = None;
+        for scale in scales.iter().filter(|scale| scale.spectra.len() >= 24) {
+            // The greatest drop so far in each neighbourhood.
+            let mut drops = vec![0.0_f64; scale.spectra.len()];
+            for dimension in 1..=scale.most_directions() {
+                let mut ended = 0;
+                for (drop, spectrum) in drops.iter_mut().zip(&scale.spectra) {
+                    ended += usize::from(*drop < SHEER && spectrum.gap(dimension) >= SHEER);
+                    *drop = drop.max(spectrum.gap(dimension));
+                }
+                let is_new = found.is_none_or(|found| found.dimension < dimension);
+                if is_new && 25 * ended >= drops.len() && is_divided(&drops) {
+                    found = Some(Self {
+                        dimension,
+                        neighbors: scale.neighbors,
+                    });
+                }
+            }
+        }
+        found
+    }
+}
+
+/// Whether `drops` fall into two camps. The smaller a camp, the wider the divide must be.
+fn is_divided(drops: &[f64]) -> bool {
+    const SLIGHT: f64 = 1.5;
+    let above = |least: f64| {
+        drops.iter().filter(|&&drop| drop >= least).count() as f64 / drops.len() as f64
     };
-    let numerous = scales
-        .iter()
-        .filter(|scale| scale.points >= 32 && scale.spectra.len() >= 16);
-    (1..=WIDEST / 8).find_map(|dimension| {
-        let mut able = numerous
-            .clone()
-            .filter(|scale| 4 * dimension <= scale.points);
-        able.find_map(|scale| share_at(scale, dimension))
-    })
+    let slight = 1.0 - above(SLIGHT);
+    [(SHEER, 0.15), (3.5, 0.05)]
+        .into_iter()
+        .any(|(drop, share)| {
+            above(drop).min(slight) >= share && above(drop) + slight >= 1.0 - share
+        })
 }
 
 /// The drops within `reach` of the one at `index`.

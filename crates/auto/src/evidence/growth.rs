@@ -2,11 +2,10 @@
 //!
 //! Where the density is even in d dimensions, `ln(r_j / r_i)` has mean `(ψ(j) - ψ(i)) / d`.
 
-use conedim_core::local::Mean;
+use conedim_core::local::{Mean, quantile};
 use statrs::function::gamma::digamma;
 
 use super::reference::Reference;
-use crate::median;
 
 /// Mean log ratios below this are ties, not growth.
 const TIED: f64 = 1e-4;
@@ -23,12 +22,12 @@ impl Window {
     }
 
     /// The expected log of the ratio of the probabilities inside its two ends.
-    pub fn log_mass_ratio(self) -> f64 {
+    pub(super) fn log_mass_ratio(self) -> f64 {
         digamma(self.outer() as f64) - digamma(self.inner as f64)
     }
 
     /// The log of the ratio of its two radii, from ascending `distances`.
-    pub fn log_ratio(self, distances: &[f64]) -> f64 {
+    pub(super) fn log_ratio(self, distances: &[f64]) -> f64 {
         (distances[self.outer() - 1] / distances[self.inner - 1]).ln()
     }
 }
@@ -41,6 +40,8 @@ pub struct Step {
     pub raw: f64,
     /// The dimension of the Gaussian that would measure the same.
     pub calibrated: f64,
+    /// The dimension with as much of that bias taken out as the curve shows.
+    pub corrected: f64,
     /// The standard error, as a share of the value.
     pub error: f64,
 }
@@ -73,7 +74,11 @@ impl Growth {
             })
         };
         let clump = dip(&growth.steps).and_then(|dip| before_jump(neighborhoods, dip));
-        Some(clump.and_then(between_clumps).unwrap_or(growth))
+        let mut growth = clump.and_then(between_clumps).unwrap_or(growth);
+        for step in 0..growth.steps.len() {
+            growth.steps[step].corrected = growth.correct(step);
+        }
+        Some(growth)
     }
 
     fn of_all(neighborhoods: &[&[f64]], population: f64) -> Option<Self> {
@@ -90,13 +95,11 @@ impl Growth {
         let mut steps: Vec<Step> = steps.into_iter().flatten().collect();
         // Past the edge of a cluster, distances measure how far apart the clusters are.
         let jump = (2.0 * steps.first()?.window.log_mass_ratio() / steps[0].raw).max(0.12);
-        let mut edges: Vec<usize> = neighborhoods
+        let edges = neighborhoods
             .iter()
             .take(200)
-            .map(|distances| first_void(distances, jump).unwrap_or(widest))
-            .collect();
-        edges.sort_unstable();
-        let edge = edges[edges.len() / 4].max(steps[0].window.outer());
+            .map(|distances| first_void(distances, jump).unwrap_or(widest) as f64);
+        let edge = (quantile(edges, 0.25) as usize).max(steps[0].window.outer());
         let has_clusters = steps.iter().any(|step| step.window.outer() > edge);
         steps.retain(|step| step.window.outer() <= edge);
 
@@ -151,7 +154,7 @@ impl Growth {
     }
 
     /// The dimension at `step`, with the share of a Gaussian's bias that the curve shows taken out.
-    pub fn dimension(&self, step: usize) -> f64 {
+    fn correct(&self, step: usize) -> f64 {
         let from = step.min(self.steps.len().saturating_sub(2));
         let reference = Reference::isotropic(self.steps[from].calibrated);
         let share = self.fall(from, &reference).clamp(0.0, 1.0);
@@ -192,9 +195,8 @@ fn before_jump(neighborhoods: &[&[f64]], window: Window) -> Option<usize> {
             (2..window.outer()).map(|rank| (distances[rank] / distances[rank - 1], rank as f64));
         jumps.max_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let (mut jumps, mut ranks): (Vec<f64>, Vec<f64>) =
-        neighborhoods.iter().filter_map(greatest).unzip();
-    (median(&mut jumps)? > 2.1).then_some(median(&mut ranks)? as usize)
+    let (jumps, ranks): (Vec<f64>, Vec<f64>) = neighborhoods.iter().filter_map(greatest).unzip();
+    (quantile(jumps, 0.5) > 2.1).then(|| quantile(ranks, 0.5) as usize)
 }
 
 /// How many of the ascending `distances` come before the first empty shell: a jump in their log
@@ -202,7 +204,8 @@ fn before_jump(neighborhoods: &[&[f64]], window: Window) -> Option<usize> {
 pub fn first_void(distances: &[f64], least: f64) -> Option<usize> {
     // On a line, the log spacing at rank j is exponential with mean 1 / j.
     let is_void = |&rank: &usize| {
-        (distances[rank] / distances[rank - 1]).ln() > (8.0 / rank as f64).max(least)
+        let ratio = distances[rank] / distances[rank - 1];
+        ratio > 1.0 + least && ratio.ln() > (8.0 / rank as f64).max(least)
     };
     (8..distances.len()).find(is_void)
 }
@@ -214,7 +217,8 @@ impl Step {
             .map(|distances| window.log_ratio(distances))
             .filter(|log| log.is_finite())
             .collect();
-        let typical = median(&mut logs).filter(|&typical| typical > TIED)?;
+        let typical =
+            Some(quantile(logs.iter().copied(), 0.5)).filter(|&typical| typical > TIED)?;
         // A tight clump far from the rest has a huge ratio, which must not outvote the others.
         logs.iter_mut()
             .for_each(|log| *log = log.min(6.0 * typical));
@@ -225,6 +229,7 @@ impl Step {
         Some(Self {
             window,
             raw,
+            corrected: raw,
             calibrated: Reference::calibrate(raw, window, population),
             error: (mean.standard_error / mean.value * (1.0 + overlap).sqrt()).min(0.5),
         })

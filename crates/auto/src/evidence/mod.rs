@@ -1,21 +1,26 @@
 //! What the neighbourhoods show, before any conclusion is drawn.
 
+mod ball;
 mod equations;
 mod gaps;
 mod growth;
 mod reference;
+mod regression;
 mod sample;
 mod scales;
+mod shell;
 mod spectrum;
+mod whole;
 
 use conedim_core::Neighborhood;
-pub use equations::codimension;
-pub use gaps::Gap;
+pub use equations::{Codimension, codimension};
+pub use gaps::{Dissent, Gap, SHEER};
 pub use growth::Growth;
 pub use reference::Reference;
 pub use sample::{CENTRES, Sample, WIDEST};
-pub use scales::Whole;
+pub use shell::Shell;
 pub use spectrum::{Spectrum, is_even};
+pub use whole::Whole;
 
 /// The two kinds of evidence on the dimension around a set of centres.
 #[derive(Debug)]
@@ -24,8 +29,8 @@ pub struct Evidence {
     /// Finest scale first.
     pub gaps: Vec<Gap>,
     pub whole: Whole,
-    /// The share of neighbourhoods with a sheer gap that the others lack, if they disagree so.
-    pub thinner_share: Option<f64>,
+    /// A sheer gap that only some of the neighbourhoods have.
+    pub dissent: Option<Dissent>,
 }
 
 impl Evidence {
@@ -37,15 +42,13 @@ impl Evidence {
     ) -> Option<Self> {
         let distances: Vec<&[f64]> = centres.iter().map(|around| around.distances).collect();
         let growth = Growth::measure(&distances, population as f64)?;
-        let (mut scales, whole) = scales::survey(sample, centres, population)?;
-        // A few clumps span few directions, whatever they lie on.
-        scales.retain(|scale| scale.neighbors >= 32 * growth.clump);
+        let (scales, whole) = scales::survey(sample, centres, &growth)?;
         let gaps = gaps::find(&scales, whole.span());
         Some(Self {
             growth,
             gaps,
             whole,
-            thinner_share: gaps::thinner_share(&scales),
+            dissent: Dissent::find(&scales),
         })
     }
 }

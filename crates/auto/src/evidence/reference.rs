@@ -27,9 +27,11 @@ impl Reference {
 
     /// The dimension of the isotropic Gaussian on which `window` reads `growth`.
     pub fn calibrate(growth: f64, window: Window, population: f64) -> f64 {
-        let too_low = |log: f64| Self::isotropic(log.exp()).growth(window, population) < growth;
+        let excess =
+            |log: f64| (Self::isotropic(log.exp()).growth(window, population) / growth).ln();
         // The bias is downward, and small in low dimension.
-        bisect(growth.ln(), growth.ln() + 5.0, too_low).exp()
+        let least = growth.ln();
+        root(least, [least, least + 5.0], excess).exp()
     }
 
     /// The growth that `window` is expected to read among `population` points.
@@ -54,7 +56,7 @@ impl Reference {
     fn squared_radius(&self, depth: f64, offset: f64) -> f64 {
         // Tilting the distribution shrinks each variance by this factor.
         let shrink = |tilt: f64, variance: f64| 1.0 / (1.0 + tilt * variance);
-        let too_shallow = |log_tilt: f64| {
+        let excess = |log_tilt: f64| {
             let tilt = log_tilt.exp();
             let (mut deviance, mut information) = (0.0, 0.0);
             for &(variance, count) in &self.0 {
@@ -62,9 +64,12 @@ impl Reference {
                 deviance -= count * (s.ln() + (1.0 - s) * (1.0 - offset + offset * s));
                 information += count * (1.0 - s).powi(2) * (0.5 + offset * s);
             }
-            deviance.sqrt() + (information / deviance).ln() / (2.0 * deviance.sqrt()) < depth
+            deviance.sqrt() + (information / deviance).ln() / (2.0 * deviance.sqrt()) - depth
         };
-        let tilt = bisect(-9.0, 120.0, too_shallow).exp();
+        // The deviance grows as the square of a small tilt, and as the logarithm of a large one.
+        let share = depth * depth / self.sum(|variance| variance);
+        let guess = (share.sqrt() + share.exp_m1()).ln();
+        let tilt = root(guess, [-9.0, 120.0], excess).exp();
         self.sum(|variance| {
             let s = shrink(tilt, variance);
             variance * s * (1.0 + offset * s)
@@ -77,17 +82,26 @@ impl Reference {
     }
 }
 
-/// Where `is_below` stops being true, to about five digits.
-fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
-    while high - low > 2e-4 {
-        let middle = (low + high) / 2.0;
-        if is_below(middle) {
-            low = middle;
-        } else {
-            high = middle;
+/// Where `rising` crosses zero between `low` and `high`, or the nearer end, to about five digits.
+/// Takes secant steps from `guess`, and bisects where those stray or stall.
+fn root(guess: f64, [mut low, mut high]: [f64; 2], rising: impl Fn(f64) -> f64) -> f64 {
+    const SECANT_STEPS: usize = 12;
+    let (mut at, mut before) = (guess.clamp(low, high), None);
+    for step in 0.. {
+        let value = rising(at);
+        *(if value < 0.0 { &mut low } else { &mut high }) = at;
+        let slope = before.map_or(1.0, |(x, y): (f64, f64)| (value - y) / (at - x));
+        let next = Some(at - value / slope)
+            .filter(|next| step < SECANT_STEPS && (low..=high).contains(next))
+            .unwrap_or((low + high) / 2.0);
+        before = Some((at, value));
+        let has_settled = (next - at).abs() < 1e-4;
+        at = next;
+        if has_settled {
+            break;
         }
     }
-    (low + high) / 2.0
+    at
 }
 
 #[cfg(test)]

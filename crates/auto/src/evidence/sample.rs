@@ -25,8 +25,9 @@ pub struct Sample<'a> {
 impl<'a> Sample<'a> {
     pub fn draw(analysis: &'a Analysis<'a>) -> Result<Self> {
         let (space, points) = (analysis.space(), analysis.population());
-        let request =
-            Request::new(WIDEST.min(analysis.len() - 1)).centres(analysis.centres(Some(CENTRES)));
+        // No neighbourhood that is read holds more than half of the points.
+        let widest = (1 << (analysis.len() / 2).max(1).ilog2()).clamp(4, WIDEST);
+        let request = Request::new(widest).centres(analysis.centres(Some(CENTRES)));
         let neighborhoods = analysis.neighborhoods(&request)?;
         let is_wide =
             points <= MULTIPLIED_ONCE && space.columns().is_some_and(|columns| columns > points);
@@ -55,6 +56,13 @@ impl<'a> Sample<'a> {
             self.analysis.settings().seed,
         ));
         all
+    }
+
+    /// How many neighbourhoods of this many `points` are worth waking another thread for.
+    pub fn batch(&self, points: usize) -> usize {
+        const WORK: usize = 1 << 14;
+        let columns = self.analysis.space().columns().unwrap_or(points);
+        (WORK / (points * columns * columns.min(points)).max(1)).max(1)
     }
 
     /// The principal components of `members` in units of `length`, which is positive.

@@ -2,18 +2,22 @@
 
 use conedim_core::Verdict;
 
+use super::by_equations::MOST_INFLATION;
 use super::{Basis, Judge, Reading};
+use crate::evidence::SHEER;
 
 /// Neighbourhoods of a greater reach are too wide for growth to be trusted alone.
 const LOCAL_REACH: f64 = 0.35;
 /// Below this reach, the bias of growth is no greater than its error.
 const TINY_REACH: f64 = 0.1;
+/// A cloud is crumpled if its breadth is this many times its dimension.
+pub(super) const CRUMPLED: f64 = 1.25;
 
 impl Judge<'_> {
     pub(super) fn by_growth(&self) -> Reading {
         let (growth, steps) = (self.growth, &self.growth.steps);
         let values: Vec<f64> = (0..steps.len())
-            .map(|step| growth.dimension(step))
+            .map(|step| growth.steps[step].corrected)
             .collect();
         // Curvature lifts the curve without end. One that rises far and soon levels off has clumps
         // at its small scales.
@@ -40,7 +44,17 @@ impl Judge<'_> {
         };
         let margin = least_margin.max(dimension * (2.0 * steps[step].error + 0.3 * reach));
         let [least, most] = extent(plateau);
-        let [low, high] = [least - margin, most + margin];
+        // Points more even than random draws shift growth off the dimension of the sheets they lie on.
+        let sheets = self
+            .gaps
+            .iter()
+            .filter(|gap| gap.is_local && gap.drop > SHEER)
+            .map(|gap| gap.dimension as f64);
+        let near: Vec<f64> = sheets
+            .filter(|sheet| (sheet - dimension).abs() < 0.5)
+            .chain([least - margin, most + margin])
+            .collect();
+        let [low, high] = extent(&near);
 
         // The growth of a fractal ripples, but only at a tiny reach can that be told from a trend.
         let is_level = growth.change_after(step) < if reach < TINY_REACH { 0.15 } else { 0.08 }
@@ -51,21 +65,37 @@ impl Judge<'_> {
             .map(|step| step.raw)
             .fold(f64::INFINITY, f64::min);
         let highest = extent(&values)[1];
-        let (verdict, [low, high]) = if keeps_rising {
+        // A cloud that spreads evenly over many more directions than it has must bend within a wide
+        // neighbourhood, which makes growth read high. In any other, it reads low.
+        let is_wide = reach > LOCAL_REACH;
+        let breadth = self
+            .whole
+            .span()
+            .map_or(dimension, |_| self.whole.breadth());
+        let is_crumpled = is_wide && breadth > CRUMPLED * dimension;
+        let (verdict, [mut low, high]) = if keeps_rising {
             (
                 Verdict::ScaleDependent,
                 [lowest * (1.0 - 2.0 * steps[0].error), 1.05 * highest],
             )
         } else if is_level && high - low <= (0.3 * dimension).max(1.0) {
             (Verdict::Reliable, [low, high])
-        } else if dimension > 1.2 * steps[step].raw && reach > LOCAL_REACH {
+        } else if is_wide && !is_crumpled && dimension > 1.2 * steps[step].raw {
             (Verdict::LowerBound, [steps[step].raw, 1.5 * dimension])
         } else {
+            let unseen = if is_wide && !is_crumpled {
+                1.45 * dimension
+            } else {
+                high
+            };
             (
                 Verdict::ScaleDependent,
-                [low.min(lowest), high.max(highest)],
+                [low.min(lowest), high.max(highest).max(unseen)],
             )
         };
+        if is_crumpled {
+            low = low.min(dimension / (breadth / dimension).min(MOST_INFLATION));
+        }
         // A sample of n points spans at most n - 1 directions.
         let ceiling = growth.population - 1.0;
         Reading {

@@ -45,7 +45,7 @@ impl Judge<'_> {
     /// Growth cannot see directions much thinner than the spacing of the points. So the further the
     /// dimension lies beyond it, the sharper the `gap` must be, or the straighter the cloud.
     pub(super) fn fills(&self, dimension: usize, step: usize, gap: Option<&Gap>) -> bool {
-        let excess = dimension as f64 / self.growth.dimension(step);
+        let excess = dimension as f64 / self.growth.steps[step].corrected;
         let fill = self.fill(dimension, step);
         if fill == Fill::Short {
             return false;
@@ -67,14 +67,43 @@ impl Judge<'_> {
     /// Whether growth keeps up with a Gaussian's at the finest scale but not beyond. An uneven
     /// density lags from the start, so this is noise filling directions that the data does not.
     fn falls_behind(&self, dimension: usize) -> bool {
-        let (reference, population) = (self.reference(dimension), self.growth.population);
-        let steps = self.growth.steps[self.step..]
-            .iter()
-            .take_while(|step| 8.0 * step.window.outer() as f64 <= population);
-        let mut shares = steps.map(|step| step.raw / reference.growth(step.window, population));
+        let mut shares = self.shares(dimension);
         shares
             .next()
             .is_some_and(|first| shares.any(|share| share < 0.91 * first.min(1.0)))
+    }
+
+    /// Whether growth lags a Gaussian's at the finest scale and less so beyond. That is how something
+    /// thinner looks, which fills the directions only when seen from afar.
+    pub(super) fn catches_up(&self, dimension: usize) -> bool {
+        let mut shares = self.shares(dimension);
+        let error = self.growth.steps[self.step].error;
+        shares.next().is_some_and(|first| {
+            first < 0.93 - 2.0 * error && shares.any(|share| share > 1.08 * first)
+        })
+    }
+
+    /// The worst fill among the [`Judge::narrow_steps`].
+    pub(super) fn least_fill(&self, dimension: usize) -> Fill {
+        self.narrow_steps()
+            .map(|step| self.fill(dimension, step))
+            .min()
+            .unwrap_or(Fill::Full)
+    }
+
+    /// The steps from the level of growth up to 64 neighbours.
+    pub(super) fn narrow_steps(&self) -> impl Iterator<Item = usize> {
+        (self.step..self.growth.steps.len())
+            .take_while(|&step| self.growth.steps[step].window.outer() <= 64)
+    }
+
+    /// Growth as a share of a Gaussian's, from its level up to an eighth of the data.
+    fn shares(&self, dimension: usize) -> impl Iterator<Item = f64> {
+        let (reference, population) = (self.reference(dimension), self.growth.population);
+        self.growth.steps[self.step..]
+            .iter()
+            .take_while(move |step| 8.0 * step.window.outer() as f64 <= population)
+            .map(move |step| step.raw / reference.growth(step.window, population))
     }
 
     fn reference(&self, dimension: usize) -> Reference {

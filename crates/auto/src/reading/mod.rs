@@ -3,16 +3,18 @@
 //! A gap bounds the dimension from above, since the data lies within that many directions. Growth
 //! says whether the data also fills them. The answer is the smallest whole number that passes both
 //! tests, and growth alone where none does. Equations that the whole cloud obeys can lower it.
+//! A reading is reliable only if its interval is narrow, after every doubt has widened it.
 
 mod by_equations;
 mod by_growth;
 mod fill;
 mod noise;
+mod solid;
 mod whole_number;
 
 use conedim_core::Verdict;
 
-use crate::evidence::{Evidence, Gap, Growth, Whole};
+use crate::evidence::{Codimension, Evidence, Gap, Growth, Whole};
 
 /// What a dimension rests on.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +27,8 @@ pub enum Basis {
     Span,
     /// Quadratic equations that the cloud obeys within the directions that it spans.
     Equations { span: usize },
+    /// The fourth moments of a cloud that is a shell in the directions that it spans.
+    Shell { span: usize },
     /// Growth alone, at this step of its curve.
     Growth(usize),
 }
@@ -38,9 +42,20 @@ pub struct Reading {
     pub basis: Basis,
 }
 
+impl Reading {
+    /// Whether the interval is narrow enough to be called reliable.
+    fn is_narrow(&self) -> bool {
+        let [low, high] = self.interval;
+        high - low <= (0.3 * low.ceil()).max(1.0)
+    }
+}
+
 /// Weighs the evidence, strongest kind first. `codimension` looks for equations within a number of
-/// axes, which is costly, so it is called only where they could matter.
-pub fn read(evidence: &Evidence, codimension: impl FnOnce(usize) -> Option<usize>) -> Reading {
+/// axes that could lower a dimension. That is costly, so it is called only where they could matter.
+pub fn read(
+    evidence: &Evidence,
+    codimension: impl FnOnce(usize, f64) -> Option<Codimension>,
+) -> Reading {
     let Evidence {
         growth,
         gaps,
@@ -53,19 +68,23 @@ pub fn read(evidence: &Evidence, codimension: impl FnOnce(usize) -> Option<usize
         gaps,
         whole,
         step,
-        level: growth.dimension(step),
+        level: growth.steps[step].corrected,
     };
 
-    let mut reading = judge.clear_gap().unwrap_or_else(|| match judge.span() {
-        Some(span) if span.verdict == Verdict::Reliable => span,
-        span => judge
-            .faint_gap()
-            .or(span)
-            .unwrap_or_else(|| judge.by_growth()),
+    let whole_number = judge.clear_gap().or_else(|| match judge.span() {
+        Some(span) if span.verdict == Verdict::Reliable => Some(span),
+        span => judge.faint_gap().or(span),
     });
+    let mut reading = match whole_number {
+        Some(reading) => judge.doubt_solid(reading),
+        None => judge.uneven_solid(judge.slight_step(judge.by_growth())),
+    };
     if let Some(span) = whole.span() {
         reading.dimension = reading.dimension.min(span as f64);
         reading.interval = reading.interval.map(|end| end.min(span as f64));
+    }
+    if reading.verdict == Verdict::Reliable && !reading.is_narrow() {
+        reading.verdict = Verdict::ScaleDependent;
     }
     judge.by_equations(&reading, codimension).unwrap_or(reading)
 }

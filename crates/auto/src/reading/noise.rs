@@ -9,6 +9,10 @@ use crate::evidence::Gap;
 const THICKEST_NOISE: f64 = 0.125;
 /// A cloud that is flat but for one direction is a slab, not a noisy sheet, beyond this thickness.
 const THICKEST_SHEET: f64 = 0.08;
+/// Noise is at most this long in all, against the cloud's radius, unless it is far thinner than the rest.
+const LONGEST_NOISE: f64 = 0.2;
+/// The ratio of variances at which an axis is far thinner than the one before.
+const FAR_THINNER: f64 = 8.0;
 /// A dimension below this share of the growth needs noise to explain the difference.
 const AGREEMENT: f64 = 0.78;
 
@@ -27,7 +31,8 @@ impl Judge<'_> {
     /// Whether noise makes the smallest neighbourhoods read higher than `dimension`. Evenly spaced
     /// points do that too, but leave them flat.
     pub(super) fn is_noisy(&self, dimension: usize) -> bool {
-        self.reads_higher_up_close(dimension) && !self.is_sharp_up_close(dimension)
+        (dimension as f64) < AGREEMENT * self.growth.steps[0].calibrated
+            && !self.is_sharp_up_close(dimension)
     }
 
     /// Whether the smallest neighbourhoods that can show `dimension` leave no room for noise.
@@ -45,7 +50,9 @@ impl Judge<'_> {
     /// The number of directions that the cloud spans, not counting a floor of noise.
     pub(super) fn span_above_noise(&self) -> Option<usize> {
         let is_noise = |&count: &usize| {
-            self.whole.variances[count].sqrt() <= THICKEST_NOISE && self.could_be_noise(count)
+            self.whole.variances[count].sqrt() <= THICKEST_NOISE
+                && self.could_be_noise(count)
+                && self.is_slight_beyond(count)
         };
         self.whole
             .above_floor()
@@ -71,22 +78,23 @@ impl Judge<'_> {
         self.growth.has_clusters && steps.all(|step| (count as f64) < AGREEMENT * step.raw)
     }
 
-    fn reads_higher_up_close(&self, dimension: usize) -> bool {
-        (dimension as f64) < AGREEMENT * self.growth.steps[0].calibrated
-    }
-
     /// Whether what lies beyond `gap` is no thicker in the whole cloud than in its neighbourhoods.
     /// Then the gap is that of a linear subspace, and owes nothing to curvature.
-    fn is_flat(&self, gap: &Gap) -> bool {
+    pub(super) fn is_flat(&self, gap: &Gap) -> bool {
         let next = self.whole.variances.get(gap.dimension);
-        next.is_some_and(|&next| next < 2.0 * gap.residual)
+        next.is_some_and(|&next| next < 2.5 * gap.residual)
     }
 
     /// Whether the cloud's axes after `dimension` are far shorter than the rest, or the majority.
     fn could_be_noise(&self, dimension: usize) -> bool {
-        let variances = &self.whole.variances;
-        variances[dimension - 1] > 8.0 * variances[dimension]
+        self.whole.step_after(dimension) > FAR_THINNER
             || self.whole.span().is_none_or(|span| span >= 2 * dimension)
+    }
+
+    /// Whether those axes are far shorter than the rest, or add up to little.
+    fn is_slight_beyond(&self, dimension: usize) -> bool {
+        let total: f64 = self.whole.variances[dimension..].iter().sum();
+        self.whole.step_after(dimension) > FAR_THINNER || total.sqrt() <= LONGEST_NOISE
     }
 
     fn is_noise_floor(&self, gap: &Gap) -> bool {
@@ -97,12 +105,13 @@ impl Judge<'_> {
         let is_slab = whole.span() == Some(gap.dimension + 1);
         let has_lower_floor = whole
             .above_floor()
-            .is_some_and(|count| 4.0 * whole.variances[count] < gap.residual);
+            .is_some_and(|count| 2.5 * whole.variances[count] < gap.residual);
         // Some neighbourhood is as wide as any axis of an ellipsoid, and shows a gap after it. Only
         // the whole cloud shows whether that is one step of many.
         gap.is_prominent()
             && gap.across(whole).is_prominent()
             && !has_lower_floor
+            && self.is_slight_beyond(gap.dimension)
             && thickness
                 <= if is_slab {
                     THICKEST_SHEET
@@ -125,6 +134,6 @@ impl Judge<'_> {
                 && 4.0 * other.residual < thinnest
                 && self.fills(other.dimension, 0, Some(other))
         };
-        self.reads_higher_up_close(gap.dimension) && clear.iter().any(resolves)
+        self.is_noisy(gap.dimension) && clear.iter().any(resolves)
     }
 }

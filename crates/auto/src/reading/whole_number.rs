@@ -1,7 +1,8 @@
-//! The three ways to a whole number: a clear gap, the span of the cloud, and a faint gap.
+//! Whole numbers from gaps: a clear one, or a faint one that growth seconds.
 
 use conedim_core::Verdict;
 
+use super::by_growth::CRUMPLED;
 use super::fill::Fill;
 use super::{Basis, Judge, Reading};
 use crate::evidence::{Gap, WIDEST};
@@ -45,7 +46,7 @@ impl Judge<'_> {
 
         let (dimension, is_noisy) = (gap.dimension as f64, self.is_noisy(gap.dimension));
         if is_noisy && self.is_uneven_beyond(&gap) {
-            let interval = [dimension - 0.5, 1.1 * self.growth.dimension(0)];
+            let interval = [dimension - 0.5, 1.1 * self.growth.steps[0].corrected];
             return Some(Reading {
                 dimension,
                 interval,
@@ -69,38 +70,6 @@ impl Judge<'_> {
                 Basis::Gap(gap)
             },
         })
-    }
-
-    /// The number of directions that the cloud spans, if it fills them.
-    pub(super) fn span(&self) -> Option<Reading> {
-        let span = self
-            .span_above_noise()
-            .filter(|&span| self.fills(span, self.step, None))?;
-        let dimension = span as f64;
-        let mut reading = Reading {
-            dimension,
-            interval: self.around(span, true),
-            verdict: Verdict::Reliable,
-            basis: Basis::Span,
-        };
-        let [low, high] = &mut reading.interval;
-        // Neighbourhoods this wide cannot tell a solid from its own surface, or from a folded sheet.
-        if self.growth.reach(self.step, dimension) > 0.28 {
-            (*low, *high) = (low.min(dimension - 1.0), dimension);
-        }
-        let mut narrow = (self.step..self.growth.steps.len())
-            .take_while(|&step| self.growth.steps[step].window.outer() <= 64);
-        // A small sample cannot show that slow growth is due to its density.
-        let least = if self.growth.population < 200.0 {
-            Fill::Full
-        } else {
-            Fill::Uneven
-        };
-        if narrow.any(|step| self.fill(span, step) < least) {
-            *low = low.min(self.by_growth().interval[0]);
-            reading.verdict = Verdict::ScaleDependent;
-        }
-        Some(reading)
     }
 
     /// A gap too small to stand alone, which rounds the growth to a whole number.
@@ -139,34 +108,67 @@ impl Judge<'_> {
         }
     }
 
+    /// Moves a `reading` of growth that is likely too low up to a step in the spectra, if there is one.
+    ///
+    /// Where no neighbourhood is small, a smooth map still has a linear part, with more variance than
+    /// its bends. The step after it is slight, but so are all others this far down a spectrum.
+    pub(super) fn slight_step(&self, reading: Reading) -> Reading {
+        let is_step = |gap: &&Gap| {
+            gap.dimension >= 10
+                && (0.95..1.5).contains(&(gap.dimension as f64 / reading.dimension))
+                && gap.drop >= 3.0 * gap.background
+                && gap.prominence() >= 0.15
+        };
+        let steps = self.gaps.iter().filter(is_step);
+        let best = steps.max_by(|a, b| a.prominence().total_cmp(&b.prominence()));
+        let is_open = reading.verdict != Verdict::Reliable
+            && self.whole.breadth() < CRUMPLED * reading.dimension;
+        best.filter(|_| is_open).map_or(reading, |&gap| {
+            let ([low, high], dimension) = (reading.interval, gap.dimension as f64);
+            Reading {
+                dimension,
+                interval: [low.min(dimension), high.max(1.15 * dimension)],
+                basis: Basis::Gap(gap),
+                ..reading
+            }
+        })
+    }
+
     /// An interval for a whole number. A gap says nothing of a fractional part, so it is narrower than
     /// a half either way only where growth rules that out. It takes in the next number where the
     /// evidence leans that way, and those on both sides in high dimension.
-    fn around(&self, count: usize, is_sharp: bool) -> [f64; 2] {
+    pub(super) fn around(&self, count: usize, is_sharp: bool) -> [f64; 2] {
         let dimension = count as f64;
-        let lean = if is_sharp {
-            0.0
-        } else {
-            self.level - dimension
+        let lean = self.level - dimension;
+        let leans_down = lean < if is_sharp { -0.6 } else { -0.3 };
+        // The evenly spaced passes of an orbit are strands up close, and a sheet from farther off.
+        let steps = &self.growth.steps;
+        let is_stranded = self.is_sharp_up_close(count)
+            && steps.iter().take(2).any(|step| step.raw > dimension + 0.5)
+            && steps[self.step + 1..]
+                .iter()
+                .any(|step| step.raw > dimension + 0.8);
+        let leans_up = is_stranded || (!is_sharp && count >= 4 && (0.3..1.3).contains(&lean));
+        let is_hinted = |gap: &Gap| {
+            let least = if is_fine(gap) { 0.5 } else { 1.0 };
+            gap.dimension + 1 == count && gap.is_local && gap.prominence() >= least
         };
-        let is_hinted =
-            |gap: &Gap| gap.dimension + 1 == count && is_fine(gap) && gap.prominence() >= 0.5;
-        let half = if count >= 10 || (count >= 7 && !is_sharp) {
+        let half = if count >= 10 || (count >= 8 && !is_sharp) {
             (dimension * if is_sharp { 0.08 } else { 0.125 }).max(1.0)
-        } else if lean < -0.3 || (self.gaps.iter().any(is_hinted) && !self.is_sharp_up_close(count))
+        } else if leans_down || (self.gaps.iter().any(is_hinted) && !self.is_sharp_up_close(count))
         {
             return [dimension - 1.0, dimension];
-        } else if (0.3..1.3).contains(&lean) && count >= 4 {
+        } else if leans_up {
             return [dimension, dimension + 1.0];
         } else {
             let error = self.growth.steps[self.step].error * dimension;
-            ((self.level - dimension).abs() + 2.5 * error).min(0.5)
+            (lean.abs() + 2.5 * error).min(0.5)
         };
         [dimension - half, dimension + half]
     }
 }
 
 /// Whether `gap` is from neighbourhoods small enough not to echo the shape of the whole cloud.
-fn is_fine(gap: &Gap) -> bool {
+pub(super) fn is_fine(gap: &Gap) -> bool {
     gap.is_local && gap.neighbors <= WIDEST
 }

@@ -1,9 +1,9 @@
 use conedim_auto::Auto;
-use conedim_core::{Analysis, Estimate};
+use conedim_core::{Analysis, Estimate, Verdict};
 use ndarray::{Array1, Array2, Axis, concatenate, s};
 
 use crate::hard_inputs::distances;
-use crate::{assert_reliable, estimate, normal, summary_only};
+use crate::{assert_covers, assert_reliable, estimate, normal, summary_only};
 
 /// A product of `factors` unit spheres, each in `width` columns.
 fn spheres(rows: usize, factors: usize, width: usize) -> Array2<f64> {
@@ -22,7 +22,7 @@ fn rank_one(rows: usize, side: usize) -> Array2<f64> {
 }
 
 /// Reflects `points` into `extra` more columns, and adds noise of this share of their radius.
-fn embedded(points: &Array2<f64>, extra: usize, noise: f64) -> Array2<f64> {
+pub fn embedded(points: &Array2<f64>, extra: usize, noise: f64) -> Array2<f64> {
     let mut points = concatenate![Axis(1), *points, Array2::zeros((points.nrows(), extra))];
     let (rows, columns) = points.dim();
     for mirror in spheres(columns, 1, columns).axis_chunks_iter(Axis(0), 1) {
@@ -54,6 +54,27 @@ fn sparse_curved_manifolds_are_not_read_as_solids() {
 #[test]
 fn a_torus_of_twenty_dimensions_is_found() {
     assert_reliable(&estimate(&spheres(3000, 20, 2)), 20.0, 0.0);
+}
+
+#[test]
+fn a_shell_with_too_few_points_for_its_equations_is_not_called_solid() {
+    for (rows, factors, width) in [(300, 12, 2), (1500, 30, 2), (300, 50, 2), (300, 10, 3)] {
+        let found = estimate(&embedded(&spheres(rows, factors, width), 5, 0.02));
+        assert_covers(&found, (factors * (width - 1)) as f64);
+        assert_eq!(found.verdict, Verdict::ScaleDependent);
+    }
+    let torus = estimate(&spheres(1500, 30, 2));
+    assert!(torus.dimension() < 45.0, "{:?}", torus.dimension);
+    assert_reliable(&estimate(&spheres(1500, 1, 60)), 59.0, 1.0);
+}
+
+#[test]
+fn growth_that_curvature_inflates_is_no_lower_bound() {
+    for rows in [300, 500] {
+        let found = estimate(&rank_one(rows, 10));
+        assert_covers(&found, 19.0);
+        assert_eq!(found.verdict, Verdict::ScaleDependent);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `auto` on data whose dimension is known.
 
+mod doubts;
 mod equations;
 mod hard_inputs;
 mod manifolds;
@@ -37,6 +38,17 @@ fn summary_only() -> Settings {
 fn estimate(points: &Array2<f64>) -> Estimate {
     let analysis = Analysis::with_settings(points.view(), summary_only()).unwrap();
     analysis.run(&Auto::default()).unwrap()
+}
+
+/// The interval holds `truth`, whatever the verdict.
+#[track_caller]
+fn assert_covers(estimate: &Estimate, truth: f64) {
+    let [low, high] = estimate.interval.unwrap();
+    assert!(
+        (low..=high).contains(&truth),
+        "{truth} is not in {low}..{high}: {:?}",
+        estimate.explanation
+    );
 }
 
 #[track_caller]

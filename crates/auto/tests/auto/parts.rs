@@ -24,6 +24,8 @@ fn parts_are_reported_and_not_averaged() {
         ("sphere:dimension=2", "sphere:dimension=1", 0.0, [2.0, 1.0]),
         ("sphere:dimension=2", "cube:dimension=3", 0.0, [2.0, 3.0]),
         ("cube:dimension=2", "cube:dimension=6", 0.004, [2.0, 6.0]),
+        ("cube:dimension=4", "cube:dimension=5", 0.0, [4.0, 5.0]),
+        ("sphere:dimension=6", "sphere:dimension=5", 0.0, [6.0, 5.0]),
         ("cube:dimension=5", "cube:dimension=9", 0.0, [5.0, 9.0]),
     ] {
         let analysis = Analysis::new(side_by_side(first, second, noise)).unwrap();
@@ -57,6 +59,8 @@ fn one_manifold_is_one_part() {
     for seed in 0..10 {
         let roll = draw(recipe("swiss-roll", 2000).seed(seed));
         assert_reliable(&estimate(&roll), 2.0, 0.0);
+        let sparse = draw(recipe("swiss-roll", 200).seed(seed));
+        assert!(!estimate(&sparse).has_note("mixed-dimension"), "{seed}");
     }
 }
 
