@@ -6,7 +6,8 @@ use conedim_core::{
 };
 
 use crate::shared::likelihood::most_likely;
-use crate::shared::scrutiny::{probes, scrutinize};
+use crate::shared::scrutiny::scrutinize;
+use crate::shared::yardstick::probes;
 use crate::shared::{FEWEST_POINTS, nearest, neighborhoods, require};
 
 static INFO: MethodInfo = MethodInfo {

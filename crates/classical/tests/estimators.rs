@@ -84,6 +84,19 @@ fn a_sample_of_a_few_points_is_not_relied_on() {
 }
 
 #[test]
+fn noise_that_fills_the_neighbourhoods_is_noticed() {
+    let line = Recipe::new("cube:dimension=1")
+        .unwrap()
+        .points(8000)
+        .columns(4)
+        .noise(0.01);
+    let analysis = Analysis::new(line.generate().unwrap().points).unwrap();
+    let estimate = analysis.run(&Mle::default()).unwrap();
+    assert!(estimate.dimension() > 3.5);
+    assert_eq!(estimate.verdict, Verdict::ScaleDependent);
+}
+
+#[test]
 fn a_cube_has_three_dimensions() {
     for estimate in run_all(&Analysis::new(cube()).unwrap()) {
         let (method, dimension) = (&estimate.method, estimate.dimension());

@@ -4,6 +4,7 @@ pub mod likelihood;
 mod pointwise;
 pub mod scrutiny;
 pub mod spectrum;
+pub mod yardstick;
 
 use conedim_core::{Analysis, Argument, Error, Needs, Neighborhoods, Parameter, Request, Result};
 pub use pointwise::{Average, Pointwise};
