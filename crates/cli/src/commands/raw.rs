@@ -12,6 +12,7 @@ use crate::output::{Destination, print_json};
 use crate::progress::watched;
 
 pub fn neighbors(Neighbors { k, out, data }: &Neighbors, run: &Run) -> Result {
+    let destination = Destination::new(out, &data.inputs)?;
     if out
         .extension()
         .is_some_and(|extension| !extension.eq_ignore_ascii_case("npz"))
@@ -21,13 +22,13 @@ pub fn neighbors(Neighbors { k, out, data }: &Neighbors, run: &Run) -> Result {
             out.display()
         )));
     }
-    let out = Destination::new(out, &data.inputs)?;
+
     let options = data.options(run);
     let graph = on_points(data, &options, run, |points| {
         conedim::neighbor_graph(points, *k, &options)
     })?;
     let shape = [graph.len(), graph.k()];
-    out.write(|out| {
+    destination.write(|out| {
         let mut archive = NpzWriter::new(out);
         archive.add_by_rows("indices", shape, |rows| graph.indices(rows))?;
         archive.add_by_rows("distances", shape, |rows| graph.distances(rows))?;

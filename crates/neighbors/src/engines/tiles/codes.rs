@@ -11,17 +11,20 @@ use super::BLOCK;
 use super::bounds::Bounds;
 use super::candidates::{Candidate, tag};
 use super::encoder::Encoder;
-use crate::Result;
 use crate::buffer::Buffer;
 use crate::engines::Context;
 use crate::engines::order::spatial_order;
 use crate::search::Queries;
 use crate::simd::{F32s, LANES, U32s, with_isa};
+use crate::{Result, Space};
 
 /// The number of principal axes that points are ordered and boxed along.
 pub(super) const AXES: usize = 8;
 /// Covers the few roundings in computing or comparing a bound.
 pub(super) const MARGIN: f32 = 16.0 * f32::EPSILON;
+
+/// Work on this many values is not worth a thread of its own.
+const FEW_VALUES: usize = 1 << 15;
 
 /// What one 32-bit word of a code holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,11 +116,11 @@ impl Codes {
                 projections.as_flattened(),
                 AXES,
                 |_| 1.0,
-                block_size(count).min(4 * LANES),
+                block_size(context.space, count).min(4 * LANES),
             )
         };
 
-        let mut codes = Self::blank(coder.format, order, coder.centre.len())?;
+        let mut codes = Self::blank(context.space, coder.format, order, coder.centre.len())?;
         codes.fill(context, coder, queries, 0..coder.centre.len());
         codes.tag();
         if !projections.is_empty() {
@@ -127,13 +130,18 @@ impl Codes {
     }
 
     /// Room for codes of up to this many columns.
-    pub fn blank(format: Format, order: Vec<u32>, columns: usize) -> Result<Self> {
+    pub fn blank(
+        space: &Space<'_>,
+        format: Format,
+        order: Vec<u32>,
+        columns: usize,
+    ) -> Result<Self> {
         // The product takes panels in twos.
         let panels = order.len().div_ceil(LANES).next_multiple_of(2);
         let words_per_code = columns.div_ceil(format.columns_per_word());
         Ok(Self {
             format,
-            block: block_size(order.len()),
+            block: block_size(space, order.len()),
             order,
             words_per_code,
             words: Buffer::zeroed(panels * words_per_code)?,
@@ -159,7 +167,7 @@ impl Codes {
             self.order.par_chunks(LANES),
         )
             .into_par_iter()
-            .with_min_len(4096_usize.div_ceil(columns.len()))
+            .with_min_len(FEW_VALUES.div_ceil(LANES * columns.len()))
             .for_each_init(encoder, |encoder, (words, header, members)| {
                 with_isa!(context.level, |isa| encoder
                     .encode_panel(isa, members, words, header));
@@ -240,8 +248,12 @@ impl Codes {
     }
 }
 
-/// Blocks are smaller where there would be too few to share among the threads.
-fn block_size(count: usize) -> usize {
+/// Blocks are smaller where there would be too few to share among the threads, unless the work is
+/// so little that waking them would take longer.
+fn block_size(space: &Space<'_>, count: usize) -> usize {
+    if space.len() <= BLOCK && space.len() * space.values().columns() <= FEW_VALUES {
+        return BLOCK;
+    }
     (count / (4 * rayon::current_num_threads()))
         .next_power_of_two()
         .clamp(2 * LANES, BLOCK)

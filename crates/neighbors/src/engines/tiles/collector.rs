@@ -1,11 +1,12 @@
 //! The candidate lists of one block of queries, from the first offer to the exact neighbours.
 
-use super::candidates::{Candidate, List, Sieve, Task, point_of};
+use super::candidates::{Candidate, List, Sieve, Task, candidate, point_of};
 use super::{BLOCK, PANELS};
+use crate::buffer::{Aligned, aligned};
 use crate::engines::ruler::Ruler;
 use crate::engines::selection::Selection;
 use crate::graph::Batch;
-use crate::simd::{F32s, LANES, U64s, prefetch};
+use crate::simd::{F32s, LANES, U64s, lanewise, prefetch, vectorized};
 
 /// The room in one query's list, in vectors. An odd number spreads the lists over the cache.
 pub(super) fn list_vectors(k: usize) -> usize {
@@ -19,16 +20,19 @@ pub(super) struct Tools<'t> {
     ruler: Ruler<'t>,
     selection: Selection,
     points: Vec<u32>,
+    /// Room for a list of a whole block.
+    block: Aligned<U64s>,
 }
 
 impl<'t> Tools<'t> {
     pub fn new(task: Task<'t>) -> Self {
         Self {
             task,
-            sieve: Sieve::new(task, list_vectors(task.search.k)),
+            sieve: Sieve::new(task, list_vectors(task.search.k).max(PANELS)),
             ruler: Ruler::new(task.context, task.search.queries),
             selection: Selection::new(task.context.level),
             points: Vec::new(),
+            block: aligned(PANELS),
         }
     }
 
@@ -52,6 +56,14 @@ impl<'t> Tools<'t> {
         self.selection.start(search, list.query);
         self.selection
             .offer_last(self.ruler.distances(list.query, &self.points), &self.points);
+    }
+
+    /// Sifts a list that goes on to grow in `room` places.
+    fn thin(&mut self, list: &mut List<'_>, expected: usize, room: usize) {
+        self.sieve.sift(list, expected, expected / 8 + 1);
+        if list.len > room / 4 * 3 {
+            self.settle(list);
+        }
     }
 
     /// Cuts a list to its best k, for when the brackets are too wide to tell them apart.
@@ -124,11 +136,6 @@ impl<'c> Collector<'c> {
         )
     }
 
-    /// Whether no more than one block of points has been announced.
-    pub fn is_starting(&self) -> bool {
-        self.seen <= self.task.points.block
-    }
-
     /// Announces the next block of points.
     ///
     /// Most candidates that a proven limit lets in are beaten later. When points come in scattered
@@ -144,6 +151,51 @@ impl<'c> Collector<'c> {
             let mean = share * k as f64;
             self.expected = k.min((mean + 3.0 * (mean * (1.0 - share)).sqrt()) as usize + 3);
         }
+    }
+
+    /// Whether no block of points has been announced.
+    pub fn is_new(&self) -> bool {
+        self.seen == 0
+    }
+
+    /// Starts the lists of one panel of rows from their totals with a whole block of points.
+    ///
+    /// Nothing limits a new list, so offers would take in all of these one by one.
+    pub fn start(
+        &mut self,
+        panel: usize,
+        totals: &[[F32s; LANES]],
+        tags: &[Candidate],
+        tools: &mut Tools<'_>,
+    ) {
+        let mut block = std::mem::replace(&mut tools.block, aligned(0));
+        let (expected, rows) = (self.expected, self.task.queries.order.len() - self.first);
+        for row in panel * LANES..rows.min((panel + 1) * LANES) {
+            vectorized(
+                #[inline(always)]
+                || {
+                    let (whole, rest) = tags.as_chunks::<LANES>();
+                    for (out, (tags, totals)) in block.iter_mut().zip(whole.iter().zip(totals)) {
+                        *out = lanewise(|lane| candidate(tags[lane], totals[row % LANES][lane]));
+                    }
+                    for (lane, &tag) in rest.iter().enumerate() {
+                        block[whole.len()][lane] =
+                            candidate(tag, totals[whole.len()][row % LANES][lane]);
+                    }
+                },
+            );
+            let own = self.list(row);
+            let mut list = List {
+                room: &mut block,
+                len: tags.len(),
+                ..own
+            };
+            tools.thin(&mut list, expected, own.room.len() * LANES);
+            let vectors = list.len.div_ceil(LANES);
+            own.room[..vectors].copy_from_slice(&list.room[..vectors]);
+            self.store(row, list.len, list.limit);
+        }
+        tools.block = block;
     }
 
     #[inline(always)]
@@ -179,10 +231,8 @@ impl<'c> Collector<'c> {
     fn make_room(&mut self, row: usize, tools: &mut Tools<'_>) {
         let expected = self.expected;
         let mut list = self.list(row);
-        tools.sieve.sift(&mut list, expected, expected / 8 + 1);
-        if list.len > list.room.len() * LANES / 4 * 3 {
-            tools.settle(&mut list);
-        }
+        let room = list.room.len() * LANES;
+        tools.thin(&mut list, expected, room);
         let List { len, limit, .. } = list;
         self.store(row, len, limit);
     }

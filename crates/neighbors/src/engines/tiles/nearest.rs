@@ -127,7 +127,7 @@ fn sweep_each_pair_once<'t, 's>(
     let tiles = rounds.flat_map(|round| (0..blocks).map(move |a| (a, a ^ round)));
     let tiles = Mutex::new(tiles.filter(|&(a, b)| a <= b && b < blocks));
     let next_tile = || lock(&tiles).next();
-    (0..rayon::current_num_threads())
+    (0..rayon::current_num_threads().min(blocks))
         .into_par_iter()
         .try_for_each(|_| {
             let mut sweeper = sweeper();

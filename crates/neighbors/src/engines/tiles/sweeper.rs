@@ -1,7 +1,5 @@
 //! One tile of a search: from totals, through the filter, to the collectors.
 
-use std::ops::Range;
-
 use bytemuck::{cast, cast_slice};
 
 use super::PANELS;
@@ -36,8 +34,9 @@ struct Place {
     /// The rows' panel within their block, and among all panels.
     panel: usize,
     at: usize,
-    /// The first of the columns' panels.
+    /// The first of the columns' panels, and their number.
     first_column: usize,
+    columns: usize,
 }
 
 impl<'s> Sweeper<'s> {
@@ -54,14 +53,27 @@ impl<'s> Sweeper<'s> {
 
     /// Offers the points of block `other` to the queries of block `own`.
     pub fn one_way(&mut self, collector: &mut Collector<'_>, own: usize, other: usize) {
-        collector.expect(self.task.points.positions(other).len());
-        self.tile(
-            collector,
-            own,
-            self.panels_in_reach(collector, own, other),
-            None,
-            other,
-        );
+        let (
+            Task {
+                queries, points, ..
+            },
+            is_first,
+        ) = (self.task, collector.is_new());
+        collector.expect(points.positions(other).len());
+        if !is_first {
+            let panels = self.panels_in_reach(collector, own, other);
+            return self.tile(collector, own, panels, None, other);
+        }
+        for (panel, at) in queries.panels(own).enumerate() {
+            self.strip
+                .compute(queries, at, points, points.panels(other));
+            collector.start(
+                panel,
+                self.strip.totals(),
+                &points.tags[points.positions(other)],
+                &mut self.tools,
+            );
+        }
     }
 
     /// Offers the points of two blocks to each other.
@@ -127,63 +139,43 @@ impl<'s> Sweeper<'s> {
                 panel,
                 at,
                 first_column: columns.start,
+                columns: columns.len(),
             };
             self.strip
                 .compute(self.task.queries, at, self.task.points, columns.clone());
-            let mut done = 0;
-            while done < columns.len() {
-                // At first everything passes, so the limits get a chance to fall along the strip.
-                let step = if collector.is_starting() {
-                    done.max(2)
+            // The product has given the waiting lists time to arrive.
+            self.catch_up(collector, mirror.as_deref_mut());
+            with_isa!(self.task.context.level, |isa| {
+                if self.task.points.format.squares() {
+                    self.filter::<_, true>(isa, place, collector, mirror.as_deref());
                 } else {
-                    PANELS
-                };
-                let part = done..columns.len().min(done + step);
-                done = part.end;
-                collector.catch_up(&mut self.tools);
-                if let Some(mirror) = mirror.as_deref_mut() {
-                    mirror.catch_up(&mut self.tools);
+                    self.filter::<_, false>(isa, place, collector, mirror.as_deref());
                 }
-                with_isa!(self.task.context.level, |isa| {
-                    if self.task.points.format.squares() {
-                        self.filter::<_, true>(
-                            isa,
-                            place,
-                            part.clone(),
-                            collector,
-                            mirror.as_deref(),
-                        );
-                    } else {
-                        self.filter::<_, false>(
-                            isa,
-                            place,
-                            part.clone(),
-                            collector,
-                            mirror.as_deref(),
-                        );
-                    }
-                });
-                with_isa!(self.task.context.level, |isa| {
-                    self.hand_over::<_, false>(isa, place, part.clone(), collector);
-                    if let Some(mirror) = mirror.as_deref_mut() {
-                        self.hand_over::<_, true>(isa, place, part, mirror);
-                    }
-                });
-            }
+            });
+            with_isa!(self.task.context.level, |isa| {
+                self.hand_over::<_, false>(isa, place, collector);
+                if let Some(mirror) = mirror.as_deref_mut() {
+                    self.hand_over::<_, true>(isa, place, mirror);
+                }
+            });
         }
+        self.catch_up(collector, mirror);
+    }
+
+    fn catch_up(&mut self, collector: &mut Collector<'_>, mirror: Option<&mut Collector<'_>>) {
         collector.catch_up(&mut self.tools);
         if let Some(mirror) = mirror {
             mirror.catch_up(&mut self.tools);
         }
     }
 
-    /// Marks the pairs in some panels of the strip whose bracket reaches below a query's limit.
+    /// Marks the pairs of the strip whose bracket reaches below a query's limit.
     #[inline(always)]
     fn filter<I: Isa, const SQUARED: bool>(
         &mut self,
         isa: I,
         place: Place,
-        part: Range<usize>,
+
         collector: &Collector<'_>,
         mirror: Option<&Collector<'_>>,
     ) {
@@ -202,7 +194,7 @@ impl<'s> Sweeper<'s> {
             self.errors_as_neighbors(isa, mirror.map_or(0, |_| place.at)),
             WIDER,
         );
-        for panel in part {
+        for panel in 0..place.columns {
             let (at, totals) = (place.first_column + panel, &self.strip.totals()[panel]);
             let errors = isa.mul(self.errors_as_neighbors(isa, at), WIDER);
             mark::<I, SQUARED>(
@@ -246,7 +238,7 @@ impl<'s> Sweeper<'s> {
         &mut self,
         isa: I,
         place: Place,
-        part: Range<usize>,
+
         collector: &mut Collector<'_>,
     ) {
         let passed = &self.passed[usize::from(TO_COLUMNS)].0;
@@ -255,7 +247,7 @@ impl<'s> Sweeper<'s> {
         for (at, &words) in vectors.iter().enumerate() {
             marked |= u128::from(isa.less([0; LANES], words)) << (at * LANES);
         }
-        marked &= u128::MAX >> (WORDS - part.len() * LANES / 2) << (part.start * LANES / 2);
+        marked &= u128::MAX >> (WORDS - place.columns * LANES / 2);
         let mut open = 0;
         while marked != 0 {
             let word = marked.trailing_zeros() as usize;

@@ -39,8 +39,14 @@ impl Table {
 
     pub fn new(context: Context<'_>) -> Result<Self> {
         let (space, coder) = (context.space, plan::coder(context, Purpose::Searching));
-        let blank =
-            |columns| Codes::blank(coder.format, (0..space.len() as u32).collect(), columns);
+        let blank = |columns| {
+            Codes::blank(
+                space,
+                coder.format,
+                (0..space.len() as u32).collect(),
+                columns,
+            )
+        };
         let (points, columns) = (blank(0)?, space.values().columns());
         let mut table = Self {
             gain: coder.gain,
