@@ -98,7 +98,7 @@ impl Judge<'_> {
     }
 
     /// Growth as a share of a Gaussian's, from its level up to an eighth of the data.
-    fn shares(&self, dimension: usize) -> impl Iterator<Item = f64> {
+    pub(super) fn shares(&self, dimension: usize) -> impl Iterator<Item = f64> {
         let (reference, population) = (self.reference(dimension), self.growth.population);
         self.growth.steps[self.step..]
             .iter()

@@ -18,6 +18,8 @@ const PERSISTENT: f64 = 1.0;
 const MOST_CROWDING: f64 = 1.7;
 /// Radii that vary more than this, where a Gaussian's give 2, come from a cone or from heavy tails.
 const HEAVY_TAILS: f64 = 3.0;
+/// Beyond this, a cone is the likelier of the two.
+const CONICAL: f64 = 4.5;
 
 impl Judge<'_> {
     /// The number of directions that the cloud spans, if it fills them.
@@ -76,16 +78,24 @@ impl Judge<'_> {
         if is_bent || self.catches_up(count) {
             return self.disputed(count, self.by_growth());
         }
+        // Heavy tails make growth lag, but so does a cone, which only small neighbourhoods would show.
+        let reach = self.growth.reach(self.step, dimension);
+        if reach > 2.0 * WIDE_REACH
+            && self.shares(count).next().is_some_and(|first| first < 0.97)
+            && self.whole.radial_variance(count) > CONICAL
+        {
+            reading.interval[0] = dimension / 2.0;
+            reading.verdict = Verdict::ScaleDependent;
+            reading.basis = Basis::Span;
+        }
         // Axes that sink gradually into the noise leave no telling where the data ends.
-        if matches!(reading.basis, Basis::Span) && self.whole.step_after(count) < 4.0 {
+        if self.span_above_noise() == Some(count) && self.whole.step_after(count) < 4.0 {
             reading.interval = [0.75 * dimension, 1.25 * dimension];
             reading.verdict = Verdict::ScaleDependent;
         }
         let [low, high] = &mut reading.interval;
         // A solid's interval reaches down to its own surface. In the plane, growth can rule that out.
-        let is_blurred = matches!(reading.basis, Basis::Noise(_))
-            || lags
-            || self.growth.reach(self.step, dimension) > WIDE_REACH;
+        let is_blurred = matches!(reading.basis, Basis::Noise(_)) || lags || reach > WIDE_REACH;
         if *high < dimension + 1.0 && (count > 2 || (count == 2 && is_blurred)) {
             (*low, *high) = (low.min(dimension - 1.0), dimension);
         }
