@@ -200,28 +200,42 @@ pub(crate) fn wide_total<N: Norm, I: Isa, A: Element, B: Element>(
     b: &[B],
     subtract: impl Fn(F64s, F64s) -> F64s,
 ) -> f64 {
-    static OLD_THEN_NEW: [[u64; LANES]; 2] = [[0; LANES], [u64::MAX; LANES]];
+    if a.len() < 2 * RUN {
+        return run_total::<N, I, A, B>(isa, a, b, &subtract);
+    }
     let mut sum = 0.0;
     for run in runs(a.len()) {
-        let (a, b, mut totals) = (&a[run.clone()], &b[run], [0.0; LANES]);
-        for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-            totals = isa.step_f64::<N>(totals, subtract(widen(a), widen(b)));
-        }
-        // The columns left over are the last sixteen, less those that are in the totals already.
-        if let (left_over @ 1.., Some(a), Some(b)) =
-            (a.len() % LANES, a.last_chunk(), b.last_chunk())
-        {
-            let new = OLD_THEN_NEW.as_flattened()[left_over..]
-                .first_chunk()
-                .expect("there are 32");
-            totals = isa.step_f64::<N>(
-                totals,
-                cast(isa.and_u64(cast(subtract(widen(a), widen(b))), *new)),
-            );
-        }
-        sum = N::merge(sum, isa.merge_lanes::<N>(totals));
+        sum = N::merge(
+            sum,
+            run_total::<N, I, A, B>(isa, &a[run.clone()], &b[run], &subtract),
+        );
     }
     sum
+}
+
+#[inline(always)]
+fn run_total<N: Norm, I: Isa, A: Element, B: Element>(
+    isa: I,
+    a: &[A],
+    b: &[B],
+    subtract: &impl Fn(F64s, F64s) -> F64s,
+) -> f64 {
+    static OLD_THEN_NEW: [[u64; LANES]; 2] = [[0; LANES], [u64::MAX; LANES]];
+    let (b, mut totals) = (&b[..a.len()], [0.0; LANES]);
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        totals = isa.step_f64::<N>(totals, subtract(widen(a), widen(b)));
+    }
+    // The columns left over are the last sixteen, less those that are in the totals already.
+    if let (left_over @ 1.., Some(a), Some(b)) = (a.len() % LANES, a.last_chunk(), b.last_chunk()) {
+        let new = OLD_THEN_NEW.as_flattened()[left_over..]
+            .first_chunk()
+            .expect("there are 32");
+        totals = isa.step_f64::<N>(
+            totals,
+            cast(isa.and_u64(cast(subtract(widen(a), widen(b))), *new)),
+        );
+    }
+    isa.merge_lanes::<N>(totals)
 }
 
 #[inline(always)]

@@ -33,6 +33,15 @@ pub struct Row<'g> {
     pub distances: &'g [f64],
 }
 
+impl Row<'_> {
+    pub(crate) fn part(self, ranks: Range<usize>) -> Self {
+        Self {
+            indices: &self.indices[ranks.clone()],
+            distances: &self.distances[ranks],
+        }
+    }
+}
+
 impl Graph {
     /// The most neighbours that a row holds.
     pub fn k(&self) -> usize {
@@ -165,9 +174,18 @@ pub(crate) struct Batch<'g> {
 }
 
 impl Batch<'_> {
+    /// Stores at most `k` sorted neighbours as the row of `self.queries[row]`.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, neighbors: Row<'_>) {
+        let length = neighbors.indices.len();
+        self.lengths[row] = length as u32;
+        self.indices[row * self.k..][..length].copy_from_slice(neighbors.indices);
+        self.distances[row * self.k..][..length].copy_from_slice(neighbors.distances);
+    }
+
     /// Stores the first `k` of the sorted neighbours as the row of `self.queries[row]`.
     #[inline(always)]
-    pub fn set(&mut self, row: usize, neighbors: impl ExactSizeIterator<Item = (f64, u32)>) {
+    pub fn set_from(&mut self, row: usize, neighbors: impl ExactSizeIterator<Item = (f64, u32)>) {
         self.lengths[row] = neighbors.len().min(self.k) as u32;
         let indices = &mut self.indices[row * self.k..][..self.k];
         let distances = &mut self.distances[row * self.k..][..self.k];

@@ -6,6 +6,7 @@ mod ranks;
 mod ruler;
 pub(crate) mod scan;
 mod selection;
+mod sorter;
 pub(crate) mod tiles;
 pub(crate) mod tree;
 

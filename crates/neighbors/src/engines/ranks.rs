@@ -11,9 +11,11 @@ pub(super) const PADDING: u32 = i32::MAX as u32;
 pub(super) fn count_below<I: Isa>(isa: I, values: &[U32s], thresholds: U32s) -> U32s {
     // Four running counts, so that no addition waits for the one before.
     let mut counts = [[0; LANES]; 4];
+    // Given the constant, the compiler spends three instructions where AVX-512 needs two.
+    let ones = [if I::WIDE { std::hint::black_box(1) } else { 1 }; LANES];
     for four in values.as_flattened().as_chunks::<4>().0 {
         for (counts, &value) in counts.iter_mut().zip(four) {
-            let more = isa.add_u32(*counts, [1; LANES]);
+            let more = isa.add_u32(*counts, ones);
             *counts = isa.if_less([value; LANES], thresholds, more, *counts);
         }
     }

@@ -163,21 +163,26 @@ impl Rows<'_> {
 
     #[inline(always)]
     fn map<T: Element>(&self, values: &[T], out: &mut [f64], each: impl Fn(usize, &[T]) -> f64) {
+        // A copy stays in registers.
+        let rows = Rows {
+            columns: self.columns.clone(),
+            ..*self
+        };
         // Whole rows lie all over memory, so about 2 kB are asked for in advance. A run is only
         // measured apart in order to keep it in the cache.
-        let is_whole = self.columns.len() == self.stride;
+        let is_whole = rows.columns.len() == rows.stride;
         let (upcoming, ahead) = (
-            if is_whole { self.points } else { &[] },
-            (2048 / (self.stride * size_of::<T>())).clamp(1, 16),
+            if is_whole { rows.points } else { &[] },
+            (2048 / (rows.stride * size_of::<T>())).clamp(1, 16),
         );
         for &point in upcoming.iter().take(ahead) {
-            prefetch(self.of(values, point as usize));
+            prefetch(rows.of(values, point as usize));
         }
-        for (at, (out, &point)) in out.iter_mut().zip(self.points).enumerate() {
+        for (at, (out, &point)) in out.iter_mut().zip(rows.points).enumerate() {
             if let Some(&later) = upcoming.get(at + ahead) {
-                prefetch(self.of(values, later as usize));
+                prefetch(rows.of(values, later as usize));
             }
-            *out = each(point as usize, self.of(values, point as usize));
+            *out = each(point as usize, rows.of(values, point as usize));
         }
     }
 }

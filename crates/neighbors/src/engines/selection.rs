@@ -1,20 +1,13 @@
 //! Keeping the k best of a stream of exact distances.
 
-use pulp::Simd;
-
-use super::ranks::{PADDING, count_below};
-use crate::Search;
-use crate::buffer::{Aligned, aligned};
-use crate::simd::{Isa, LANES, Level, U32s, with_isa};
-
-/// Sorting by counting pays up to this many keys for each lane of the processor's vectors.
-const COUNTED_PER_LANE: usize = 40;
+use super::sorter::Sorter;
+use crate::simd::Level;
+use crate::{Row, Search};
 
 /// The nearest points offered so far for one query, by (distance, index).
 ///
 /// Candidates pile up unsorted and are cut back to k now and then, at a constant cost for each.
 pub(crate) struct Selection {
-    level: Level,
     k: usize,
     floor: f64,
     /// Only keys up to this one can be among the result.
@@ -22,22 +15,21 @@ pub(crate) struct Selection {
     /// How many keys there are when they are next cut back.
     full: usize,
     keys: Vec<u128>,
-    /// Room for sorting them.
-    short_keys: Aligned<U32s>,
-    placed: Vec<u128>,
+    /// The keys, unpacked for sorting.
+    unpacked: (Vec<f64>, Vec<u32>),
+    sorter: Sorter,
 }
 
 impl Selection {
     pub fn new(level: Level) -> Self {
         Self {
-            level,
             k: 0,
             floor: 0.0,
             bound: 0,
             full: 0,
             keys: Vec::new(),
-            short_keys: aligned(0),
-            placed: Vec::new(),
+            unpacked: Default::default(),
+            sorter: Sorter::new(level),
         }
     }
 
@@ -75,15 +67,6 @@ impl Selection {
         }
     }
 
-    /// Offers points that are not many more than k, so that cutting back would not pay.
-    pub fn offer_last(&mut self, distances: &[f64], points: &[u32]) {
-        let (floor, ceiling) = (self.floor, self.bound());
-        let offers = distances.iter().zip(points);
-        let allowed = offers.filter(|&(&distance, _)| floor < distance && distance <= ceiling);
-        self.keys
-            .extend(allowed.map(|(&distance, &point)| pack(distance, point)));
-    }
-
     /// Drops all but the best k, which lowers the bound.
     fn tighten(&mut self) {
         if self.keys.len() >= self.k {
@@ -93,66 +76,27 @@ impl Selection {
         }
     }
 
-    /// After [`sorted`](Self::sorted), the k-th neighbour if there are that many.
-    pub fn kth(&self) -> Option<(f64, u32)> {
-        self.keys.get(self.k - 1).map(|&key| unpack(key))
-    }
-
     /// The result, nearest first.
-    pub fn sorted(&mut self) -> impl ExactSizeIterator<Item = (f64, u32)> {
-        with_isa!(self.level, |isa| self.presort(isa));
-        // It returns at once unless there were too many keys, or two distances all but tie.
-        self.keys.sort_unstable();
-        self.keys.iter().take(self.k).map(|&key| unpack(key))
-    }
-
-    /// Sorts by short keys: the leading bits of a distance above the key's present place.
-    #[inline(always)]
-    fn presort<I: Isa>(&mut self, isa: I) {
-        /// Adding this leaves a whole number in the low bits, and unlike a cast it vectorises.
-        const SHIFT: f64 = (1_u64 << 52) as f64;
-        let count = self.keys.len();
-        if !(6..=COUNTED_PER_LANE * I::Simd::F32_LANES).contains(&count) {
-            return;
-        }
-        let vectors = count.div_ceil(LANES);
-        if self.short_keys.len() < vectors {
-            self.short_keys = aligned(2 * vectors);
-        }
-        let short_keys = &mut self.short_keys[..vectors];
-        let farthest = self
-            .keys
-            .iter()
-            .fold(0, |most, &key| most.max((key >> 64) as u64));
-        let scale = f64::from(1 << 30) / f64::from_bits(farthest);
-        let distance_bits = PADDING & !(count.next_power_of_two() as u32 - 1);
-        short_keys[vectors - 1] = [PADDING; LANES];
-        for (at, (short, &key)) in short_keys
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(&self.keys)
-            .enumerate()
-        {
-            *short = (unpack(key).0 * scale + SHIFT).to_bits() as u32 & distance_bits | at as u32;
-        }
-        self.placed.resize(count, 0);
-        for (keys, &thresholds) in self.keys.chunks(LANES).zip(&*short_keys) {
-            for (&key, place) in keys.iter().zip(count_below(isa, short_keys, thresholds)) {
-                self.placed[place as usize] = key;
-            }
-        }
-        std::mem::swap(&mut self.keys, &mut self.placed);
+    pub fn sorted(&mut self) -> Row<'_> {
+        let (distances, points) = &mut self.unpacked;
+        distances.clear();
+        distances.extend(self.keys.iter().map(|&key| unpack(key).0));
+        points.clear();
+        points.extend(self.keys.iter().map(|&key| unpack(key).1));
+        self.sorter
+            .sort(distances, points)
+            .part(0..self.k.min(points.len()))
     }
 }
 
 /// A distance's bits above an index. Distances are not negative, so keys sort as the pairs do.
 #[inline(always)]
-fn pack(distance: f64, point: u32) -> u128 {
+pub(super) fn pack(distance: f64, point: u32) -> u128 {
     // The absolute value is for a -0 in a distance matrix.
     u128::from(distance.abs().to_bits()) << 64 | u128::from(point)
 }
 
 #[inline(always)]
-fn unpack(key: u128) -> (f64, u32) {
+pub(super) fn unpack(key: u128) -> (f64, u32) {
     (f64::from_bits((key >> 64) as u64), key as u32)
 }

@@ -32,14 +32,15 @@ mod token {
 #[inline(always)]
 pub(super) fn prefetch<T>(values: &[T]) {
     const LINE: usize = 64;
-    let start = values.as_ptr().cast::<i8>();
-    for line in 0..(start.addr() % LINE + size_of_val(values))
-        .div_ceil(LINE)
-        .min(32)
-    {
-        // SAFETY: every x86-64 processor has SSE, and a prefetch accesses nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line * LINE)) }
-    }
+    let (start, bytes) = (
+        values.as_ptr().cast::<i8>(),
+        size_of_val(values).min(32 * LINE),
+    );
+    // SAFETY: every x86-64 processor has SSE, and a prefetch accesses nothing.
+    let fetch = |offset: usize| unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
+    (0..bytes.div_ceil(LINE)).for_each(|line| fetch(line * LINE));
+    // Values that start inside a line end inside one more.
+    fetch(bytes.saturating_sub(1));
 }
 
 impl Isa for Avx512 {

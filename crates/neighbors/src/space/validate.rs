@@ -27,14 +27,15 @@ impl Survey {
             #[inline(always)]
             || {
                 // As integers, magnitudes keep their order and NaN sorts last.
-                let (mut largest, mut fractions, mut beyond_f32) = (0_u64, 0_u64, 0_u64);
-                let mut signs = 0_u64;
+                let [mut largest, mut fractions, mut beyond_f32, mut signs] = [0_u64; 4];
                 for &value in values {
-                    let value: f64 = value.into();
-                    signs |= value.to_bits();
-                    largest = largest.max(value.abs().to_bits());
-                    fractions |= u64::from(value.trunc() != value);
-                    beyond_f32 |= u64::from(f64::from(value as f32) != value);
+                    let bits = value.into().to_bits();
+                    signs |= bits;
+                    largest = largest.max(bits & u64::MAX >> 1);
+                    fractions |= bits ^ value.into().trunc().to_bits();
+                    if size_of::<T>() > size_of::<f32>() {
+                        beyond_f32 |= bits ^ f64::from(value.into() as f32).to_bits();
+                    }
                 }
                 Self {
                     largest: f64::from_bits(largest),

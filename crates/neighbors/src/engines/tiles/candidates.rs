@@ -11,7 +11,7 @@ use crate::engines::ranks::{PADDING, bound_of_rank};
 use crate::simd::{Isa, LANE_NUMBERS, LANES, U32s, U64s, lanewise, with_isa};
 
 /// From the top: a point's index in 32 bits, the leading 21 bits of its total with the query, and
-/// the leading 11 of its error after the sign. The total is rounded down and the error up.
+/// the leading 11 of its error after the sign. The total is rounded toward 0 and the error up.
 pub(super) type Candidate = u64;
 
 const ERROR_BITS: u32 = 11;
@@ -27,8 +27,7 @@ pub(super) fn tag(point: u32, error: f32) -> Candidate {
 
 #[inline(always)]
 pub(super) fn candidate(tag: Candidate, total: f32) -> Candidate {
-    // Rounding down can make a total negative.
-    tag | u64::from((total.to_bits() as i32).max(0) as u32 & !ERROR_MASK)
+    tag | u64::from(total.to_bits() & !ERROR_MASK)
 }
 
 #[inline(always)]
@@ -108,7 +107,7 @@ impl<'s> Sieve<'s> {
     }
 
     /// Lowers the limit to a length that holds `neighbors` neighbours and at most `spare` more,
-    /// and drops the candidates beyond it.
+    /// and drops the candidates beyond it, and the query itself.
     pub fn sift(&mut self, list: &mut List<'_>, neighbors: usize, spare: usize) {
         let Task {
             context, search, ..
@@ -117,15 +116,13 @@ impl<'s> Sieve<'s> {
             let query = list.query;
             list.retain(|point| search.allows(query, point as usize));
         }
-        // Counting the query itself costs less than keeping it off its own list.
-        let rank = neighbors + usize::from(search.queries.own_point(list.query).is_some());
         with_isa!(context.level, |isa| {
             let vectors = list.len.div_ceil(LANES);
             self.unpack(isa, list);
             list.limit = bound_of_rank(
                 isa,
                 &self.highs[..vectors],
-                rank as u32,
+                neighbors as u32,
                 spare as u32,
                 list.limit,
             );
@@ -154,6 +151,10 @@ impl<'s> Sieve<'s> {
             list.position % LANES,
         );
         let (own_square, own_error) = (header.squares[lane], header.errors[lane]);
+        let own = search
+            .queries
+            .own_point(list.query)
+            .map_or(PADDING, |own| own as u32);
         let floor = search
             .beyond
             .map(|floor| [self.task.below(floor), self.task.above(floor)].map(f32::to_bits));
@@ -185,9 +186,11 @@ impl<'s> Sieve<'s> {
                 high = isa.if_less([above; LANES], low, high, NONE);
                 high = isa.if_less(low, NONE, high, NONE);
             }
+            let others = isa.xor_u32(lanewise(|lane| point_of(candidates[lane])), [own; LANES]);
             let present = [(list.len - at * LANES) as u32; LANES];
-            *lows = isa.if_less(LANE_NUMBERS, present, low, NONE);
-            *highs = isa.if_less(LANE_NUMBERS, present, high, NONE);
+            let wanted = isa.if_less(LANE_NUMBERS, present, others, [0; LANES]);
+            *lows = isa.if_less([0; LANES], wanted, low, NONE);
+            *highs = isa.if_less([0; LANES], wanted, high, NONE);
         }
     }
 }

@@ -88,7 +88,7 @@ pub(super) struct Codes {
     /// For each panel of sixteen positions, one vector per word.
     words: Buffer<U32s>,
     pub headers: Buffer<Header>,
-    /// What a candidate holds of the point at each position.
+    /// What a candidate holds of the point at each position, and then a block's worth of padding.
     pub tags: Vec<Candidate>,
     /// One per block, or none without axes.
     pub bounds: Vec<Bounds>,
@@ -183,6 +183,7 @@ impl Codes {
             .zip(errors)
             .map(|(&point, error)| tag(point, error))
             .collect();
+        self.tags.resize(self.order.len() + BLOCK, 0);
     }
 
     /// Records where each query lies along the axes, and boxes the blocks.

@@ -2,9 +2,10 @@
 
 use super::candidates::{Candidate, List, Sieve, Task, candidate, point_of};
 use super::{BLOCK, PANELS};
+use crate::Row;
 use crate::buffer::{Aligned, aligned};
 use crate::engines::ruler::Ruler;
-use crate::engines::selection::Selection;
+use crate::engines::sorter::Sorter;
 use crate::graph::Batch;
 use crate::simd::{F32s, LANES, U64s, lanewise, prefetch, vectorized};
 
@@ -18,7 +19,7 @@ pub(super) struct Tools<'t> {
     task: Task<'t>,
     sieve: Sieve<'t>,
     ruler: Ruler<'t>,
-    selection: Selection,
+    sorter: Sorter,
     points: Vec<u32>,
     /// Room for a list of a whole block.
     block: Aligned<U64s>,
@@ -30,14 +31,14 @@ impl<'t> Tools<'t> {
             task,
             sieve: Sieve::new(task, list_vectors(task.search.k).max(PANELS)),
             ruler: Ruler::new(task.context, task.search.queries),
-            selection: Selection::new(task.context.level),
+            sorter: Sorter::new(task.context.level),
             points: Vec::new(),
             block: aligned(PANELS),
         }
     }
 
-    /// Offers a list's candidates to the selection, by exact distance.
-    fn measure(&mut self, list: &List<'_>) {
+    /// The best k of a sifted list's candidates, by exact distance.
+    fn measure(&mut self, list: &List<'_>) -> Row<'_> {
         let search = self.task.search;
         self.points.clear();
         self.points.extend(
@@ -45,17 +46,16 @@ impl<'t> Tools<'t> {
                 .iter()
                 .map(|&candidate| point_of(candidate)),
         );
-        let own = search.queries.own_point(list.query);
-        if let Some(at) = self
-            .points
-            .iter()
-            .position(|&point| Some(point as usize) == own)
-        {
-            self.points.swap_remove(at);
-        }
-        self.selection.start(search, list.query);
-        self.selection
-            .offer_last(self.ruler.distances(list.query, &self.points), &self.points);
+        let sorted = self
+            .sorter
+            .sort(self.ruler.distances(list.query, &self.points), &self.points);
+        let up_to = |length: f64| {
+            sorted
+                .distances
+                .partition_point(|&distance| distance <= length)
+        };
+        let first = search.beyond.map_or(0, up_to);
+        sorted.part(first..up_to(search.ceiling(list.query)).clamp(first, first + search.k))
     }
 
     /// Sifts a list that goes on to grow in `room` places.
@@ -69,15 +69,13 @@ impl<'t> Tools<'t> {
     /// Cuts a list to its best k, for when the brackets are too wide to tell them apart.
     #[cold]
     fn settle(&mut self, list: &mut List<'_>) {
-        self.measure(list);
-        self.points.clear();
-        self.points
-            .extend(self.selection.sorted().map(|(_, point)| point));
-        self.points.sort_unstable();
-        list.retain(|point| self.points.binary_search(&point).is_ok());
-        if let Some((distance, _)) = self.selection.kth() {
-            list.limit = list.limit.min(self.task.above(distance));
+        let (task, best) = (self.task, self.measure(list));
+        if let Some(&distance) = best.distances.get(task.search.k - 1) {
+            list.limit = list.limit.min(task.above(distance));
         }
+        let mut kept = best.indices.to_vec();
+        kept.sort_unstable();
+        list.retain(|point| kept.binary_search(&point).is_ok());
     }
 }
 
@@ -149,7 +147,7 @@ impl<'c> Collector<'c> {
                 self.seen as f64 / self.task.points.order.len() as f64,
             );
             let mean = share * k as f64;
-            self.expected = k.min((mean + 3.0 * (mean * (1.0 - share)).sqrt()) as usize + 3);
+            self.expected = k.min((mean + 2.5 * (mean * (1.0 - share)).sqrt() + 2.5) as usize);
         }
     }
 
@@ -248,12 +246,16 @@ impl<'c> Collector<'c> {
             tools
                 .sieve
                 .sift(&mut list, task.search.k, task.search.k / 32);
-            tools.measure(&list);
-            rows.set(row, tools.selection.sorted());
+            let neighbors = tools.measure(&list);
+            rows.set(row, neighbors);
             // Then nothing nearer than the k-th neighbour was turned away.
-            let within =
-                |(distance, _): (f64, _)| distance * task.gain * (1.0 + 1e-9) <= list.limit.into();
-            if task.guessing && !tools.selection.kth().is_some_and(within) {
+            let within = |distance: &f64| distance * task.gain * (1.0 + 1e-9) <= list.limit.into();
+            if task.guessing
+                && !neighbors
+                    .distances
+                    .get(task.search.k - 1)
+                    .is_some_and(within)
+            {
                 misjudged.push(list.query as u32);
             }
         }
@@ -275,7 +277,7 @@ impl<'c> Collector<'c> {
         // Sifting sooner would let fewer candidates in, but each pass reads the whole list.
         let settled = len.max(self.expected);
         let room = list_vectors(self.task.search.k) * LANES;
-        let due = room.min(settled + (settled * 3 / 4).max(LANES));
+        let due = room.min(settled + (settled * 3 / 2).max(LANES));
         self.places[row] = [len, due].map(|place| (row * room + place) as u32);
         self.limits.as_flattened_mut()[row] = limit;
     }

@@ -76,14 +76,14 @@ impl<'s> Encoder<'s> {
             self.encode(isa, member as usize, lane, header);
         }
         for (at, words) in words.chunks_mut(LANES).enumerate() {
-            let square = isa.transpose(lanewise(
-                #[inline(always)]
-                |lane| self.codes[lane * vectors + at],
-            ));
-            if let Some(words) = words.first_chunk_mut() {
-                *words = square;
-            } else {
-                words.copy_from_slice(&square[..words.len()]);
+            let mut square = [[0; LANES]; LANES];
+            for (lane, row) in square.iter_mut().enumerate() {
+                *row = self.codes[lane * vectors + at];
+            }
+            for (at, column) in isa.transpose(square).into_iter().enumerate() {
+                if let Some(words) = words.get_mut(at) {
+                    *words = column;
+                }
             }
         }
     }

@@ -2,11 +2,11 @@
 
 use bytemuck::{cast, cast_slice};
 
-use super::PANELS;
 use super::candidates::{Task, candidate};
 use super::codes::MARGIN;
 use super::collector::{Collector, Tools};
 use super::product::Strip;
+use super::{BLOCK, PANELS};
 use crate::simd::{F32s, Isa, LANES, U32s, set_bits, with_isa};
 
 /// The words of 32 pairs in a strip.
@@ -266,7 +266,9 @@ impl<'s> Sweeper<'s> {
             } else {
                 place.first_column
             };
-        let tags = &self.task.points.tags[first_tag..];
+        let tags: &[_; BLOCK] = self.task.points.tags[first_tag..]
+            .first_chunk()
+            .expect("tags are padded");
         // Each pass takes one pair from every word, so that no loop's length is a coin toss.
         while open > 0 {
             for at in 0..std::mem::take(&mut open) {
@@ -287,7 +289,7 @@ impl<'s> Sweeper<'s> {
                 };
                 collector.offer(
                     query,
-                    candidate(tags[point], totals[pair % totals.len()]),
+                    candidate(tags[point % BLOCK], totals[pair % totals.len()]),
                     &mut self.tools,
                 );
             }

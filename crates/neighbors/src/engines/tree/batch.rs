@@ -103,7 +103,7 @@ impl<'t> BatchSearch<'t> {
             };
             let farthest = self.ranked[self.k - 1].0;
             if complete && farthest < self.least_distance::<N>(cutoffs[lane]) {
-                rows.set(first_row + lane, self.ranked[..count].iter().copied());
+                rows.set_from(first_row + lane, self.ranked[..count].iter().copied());
             } else {
                 *open = Some(farthest);
             }

@@ -63,7 +63,7 @@ impl Table {
                 for (point, (place, &tag)) in room
                     .as_flattened_mut()
                     .iter_mut()
-                    .zip(&points.tags)
+                    .zip(&points.tags[..space.len()])
                     .enumerate()
                 {
                     *place = candidate(tag, self.total(position, point));
@@ -76,7 +76,7 @@ impl Table {
                     limit: task.above(search.ceiling(query)),
                 };
                 sieve.sift(&mut list, search.k, 0);
-                list.retain(|point| point as usize != position);
+
                 list.candidates()
                     .iter()
                     .map(|&candidate| point_of(candidate))
