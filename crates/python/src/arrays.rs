@@ -51,6 +51,14 @@ impl<'a> View<'a> {
         each_type!(self, |view| view.as_standard_layout().into_owned().into())
     }
 
+    pub fn is_finite(self) -> bool {
+        match self {
+            Self::F64(view) => view.fold(true, |finite, value| finite & value.is_finite()),
+            Self::F32(view) => view.fold(true, |finite, value| finite & value.is_finite()),
+            Self::U8(_) => true,
+        }
+    }
+
     /// The columns that the table rules would leave out.
     pub fn left_out_columns(
         self,

@@ -1,6 +1,6 @@
 //! A user's data after the table rules, with the options that go with it.
 
-use conedim::{Grouping, LeftOut, Metric, Options, Points, Source, Space};
+use conedim::{Grouping, LeftOut, Metric, Options, Points, Source};
 use conedim_io::{Content, Dataset, Groups, Plan, ReadOptions, Reason};
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
@@ -137,29 +137,30 @@ impl Data {
         let view = array.view();
 
         let mut dropped_rows = Vec::new();
-        let copy = runner.run(py, || {
-            let options = ReadOptions {
-                // Any choice of columns turns the table rules off.
-                columns: Vec::from_iter(exact.then(String::new)),
-                drop_incomplete,
-                keep_constant: options.metric == Metric::Cosine,
-                is_series: options.embed.is_some(),
-                ..ReadOptions::default()
-            };
-            // The common array needs nothing removed, and so no copy.
-            match Space::new(view.points(), Metric::Euclidean) {
-                Ok(_) if view.left_out_columns(names.as_deref(), &options).is_empty() => {
-                    return Ok(None);
-                }
-                Ok(_) | Err(conedim::neighbors::Error::NotFinite { .. }) => {}
-                Err(error) => return Err(error.into()),
-            }
+        let rules = ReadOptions {
+            // Any choice of columns turns the table rules off.
+            columns: Vec::from_iter(exact.then(String::new)),
+            drop_incomplete,
+            keep_constant: options.metric == Metric::Cosine,
+            is_series: options.embed.is_some(),
+            ..ReadOptions::default()
+        };
+        // The common array needs nothing removed, and so no copy.
+        let is_clean = py.detach(|| {
+            view.is_finite() && view.left_out_columns(names.as_deref(), &rules).is_empty()
+        });
+        let clean = || {
             let dataset =
-                Dataset::from_matrix(view.to_matrix(), names.take(), groups.take(), &options)?;
+                Dataset::from_matrix(view.to_matrix(), names.take(), groups.take(), &rules)?;
             left_out.extend(dataset.left_out.into_iter().map(described));
             (names, groups, dropped_rows) = (dataset.names, dataset.groups, dataset.dropped_rows);
-            Ok(Some(dataset.matrix.convert()))
-        })?;
+            Ok(dataset.matrix.convert())
+        };
+        let values = if is_clean {
+            Values::Shared(values)
+        } else {
+            Values::Copied(runner.run(py, clean)?)
+        };
 
         let grouping = |(column, Groups { labels, of_row })| Grouping {
             column,
@@ -167,7 +168,7 @@ impl Data {
             of_row,
         };
         Ok(Self {
-            values: copy.map_or(Values::Shared(values), Values::Copied),
+            values,
             source: Source {
                 names,
                 dropped_rows,

@@ -74,6 +74,7 @@ impl Output {
                 let handle = match input {
                     _ if is_standard_input(input) => Handle::stdin(),
                     _ if input.is_file() => Handle::from_path(input),
+                    #[cfg(feature = "images")]
                     _ if input.is_dir() && is_image_in(&self.target(), input) => {
                         Handle::from_path(&self.path)
                     }
@@ -123,6 +124,7 @@ impl Output {
     }
 }
 
+#[cfg(feature = "images")]
 fn is_image_in(file: &Path, folder: &Path) -> bool {
     image::ImageFormat::from_path(file).is_ok()
         && file
