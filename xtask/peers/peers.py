@@ -192,7 +192,7 @@ def main() -> None:
         signal.signal(signal.SIGALRM, give_up)
         signal.alarm(PATIENCE)
     times: list[float] = []
-    while len(times) < job["most_runs"] and sum(times) < job["enough_seconds"]:
+    while sum(times) < job["seconds"][len(times) < job["runs"]]:
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)

@@ -6,10 +6,10 @@ use std::time::Instant;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-/// Every contender reports its best of this many runs, or of fewer once they add up to
-/// `ENOUGH_SECONDS`.
-const MOST_RUNS: usize = 5;
-const ENOUGH_SECONDS: f64 = 2.0;
+/// Every contender reports its best of this many runs: fewer once they add up to the longer of
+/// these times, and more until they add up to the shorter.
+const RUNS: usize = 5;
+const SECONDS: [f64; 2] = [0.1, 2.0];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job {
@@ -23,8 +23,8 @@ pub struct Job {
     pub files: Vec<PathBuf>,
     /// Whether the peers' answer is the neighbour graph, whatever conedim goes on to do with it.
     pub checks_graph: bool,
-    most_runs: usize,
-    enough_seconds: f64,
+    runs: usize,
+    seconds: [f64; 2],
 }
 
 /// What a contender prints.
@@ -49,8 +49,8 @@ impl Job {
             sample: None,
             files: Vec::new(),
             checks_graph: false,
-            most_runs: MOST_RUNS,
-            enough_seconds: ENOUGH_SECONDS,
+            runs: RUNS,
+            seconds: SECONDS,
         }
     }
 
@@ -115,7 +115,7 @@ pub fn best_of<T>(mut run: impl FnMut() -> Result<(f64, T)>) -> Result<(f64, T)>
     loop {
         let (seconds, result) = run()?;
         times.push(seconds);
-        if times.len() == MOST_RUNS || times.iter().sum::<f64>() >= ENOUGH_SECONDS {
+        if times.iter().sum::<f64>() >= SECONDS[usize::from(times.len() < RUNS)] {
             return Ok((times.into_iter().fold(f64::INFINITY, f64::min), result));
         }
     }
