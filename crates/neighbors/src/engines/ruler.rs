@@ -168,18 +168,13 @@ impl Rows<'_> {
             columns: self.columns.clone(),
             ..*self
         };
-        // Whole rows lie all over memory, so about 2 kB are asked for in advance. A run is only
-        // measured apart in order to keep it in the cache.
-        let is_whole = rows.columns.len() == rows.stride;
-        let (upcoming, ahead) = (
-            if is_whole { rows.points } else { &[] },
-            (2048 / (rows.stride * size_of::<T>())).clamp(1, 16),
-        );
-        for &point in upcoming.iter().take(ahead) {
+        // The points lie all over memory, so about 2 kB are asked for in advance.
+        let ahead = (2048 / (rows.columns.len() * size_of::<T>())).clamp(1, 16);
+        for &point in rows.points.iter().take(ahead) {
             prefetch(rows.of(values, point as usize));
         }
         for (at, (out, &point)) in out.iter_mut().zip(rows.points).enumerate() {
-            if let Some(&later) = upcoming.get(at + ahead) {
+            if let Some(&later) = rows.points.get(at + ahead) {
                 prefetch(rows.of(values, later as usize));
             }
             *out = each(point as usize, rows.of(values, point as usize));

@@ -14,13 +14,15 @@ use crate::simd::vectorized;
 use crate::{Metric, Space};
 
 /// Below this many points, all pairs cost less than planning would save.
-pub(super) const WORTH_PLANNING: usize = 3000;
+pub(super) const WORTH_PLANNING: usize = 1000;
 
 /// What the codes are for. Counting rechecks every pair near any radius, so it needs finer ones.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Searching,
     Counting,
+    /// Searching through a [`Table`](super::Table), which has no use for axes.
+    Tabulating,
 }
 
 pub(super) fn coder(context: Context<'_>, purpose: Purpose) -> Coder {
@@ -30,10 +32,11 @@ pub(super) fn coder(context: Context<'_>, purpose: Purpose) -> Coder {
     if let Some(Metric::Euclidean | Metric::Cosine) = space.metric() {
         format = Format::Shorts;
         if space.len() >= WORTH_PLANNING {
-            let probes = (purpose == Purpose::Searching).then(|| Probe::take(context));
-            if probes
-                .as_ref()
-                .is_none_or(|probes| boxes_pay(space, probes))
+            let probes = (purpose != Purpose::Counting).then(|| Probe::take(context));
+            if purpose != Purpose::Tabulating
+                && probes
+                    .as_ref()
+                    .is_none_or(|probes| boxes_pay(space, probes))
             {
                 axes = leading_axes(&((sample(space, 128) - ArrayView1::from(&centre)) / reach));
             }
@@ -138,11 +141,11 @@ struct Probe {
 impl Probe {
     fn take(context: Context<'_>) -> Vec<Self> {
         const PROBES: usize = 7;
-        const SAMPLE: usize = 512;
+
         const NEAREST: usize = 10;
-        let space = context.space;
-        let others: Vec<u32> = (0..SAMPLE)
-            .map(|at| spaced(space, at, SAMPLE) as u32)
+        let (space, sample) = (context.space, (context.space.len() / 8).min(512));
+        let others: Vec<u32> = (0..sample)
+            .map(|at| spaced(space, at, sample) as u32)
             .collect();
         let mut ruler = Ruler::new(context, Queries::All);
         let probe = |at: usize| {
@@ -160,7 +163,7 @@ impl Probe {
             let dimension = NEAREST as f64 / log_ratios.max(1e-3);
             let radius_of = |points: usize| {
                 outer
-                    * ((points * SAMPLE) as f64 / (NEAREST * space.len()) as f64)
+                    * ((points * sample) as f64 / (NEAREST * space.len()) as f64)
                         .powf(dimension.recip())
             };
             let reach = radius_of(20) + radius_of(BLOCK);
@@ -168,7 +171,7 @@ impl Probe {
             Self {
                 dimension,
                 radius: radius_of(20),
-                share_in_reach: in_reach.count() as f64 / SAMPLE as f64,
+                share_in_reach: in_reach.count() as f64 / sample as f64,
             }
         };
         (0..PROBES).map(probe).collect()
@@ -194,6 +197,6 @@ fn bytes_pay(space: &Space<'_>, probes: &[Probe], reach: f64) -> bool {
         (1.0 + 4.0 * error / probe.radius).powf(probe.dimension)
     });
     // Processor cycles per query, as measured.
-    let (saved, per_growth) = (points * columns / 256.0, 4000.0 + 6.0 * columns);
+    let (saved, per_growth) = (points * columns / 256.0, 2500.0 + 4.0 * columns);
     (growth - 1.0) * per_growth < saved
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::PANELS;
 use super::codes::{Codes, MARGIN};
-use super::plan::{self, Purpose, WORTH_PLANNING};
+use super::plan::{self, Purpose};
 use super::product::Strip;
 use crate::buffer::Buffer;
 use crate::distance::{Norm, RUN, with_norm};
@@ -32,13 +32,17 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn suits(space: &Space<'_>, search: &Search<'_>) -> bool {
-        space.len() < WORTH_PLANNING
-            && space.values().columns() >= space.len().max(4 * RUN)
-            && !matches!(search.queries, Queries::Foreign(_))
+        // With more points, boxes begin to skip tiles, and the table has to make up for that.
+        let least_columns = match space.len() {
+            points @ ..3000 => points.max(4 * RUN),
+            points @ ..=8192 => 4 * points,
+            _ => usize::MAX,
+        };
+        space.values().columns() >= least_columns && !matches!(search.queries, Queries::Foreign(_))
     }
 
     pub fn new(context: Context<'_>) -> Result<Self> {
-        let (space, coder) = (context.space, plan::coder(context, Purpose::Searching));
+        let (space, coder) = (context.space, plan::coder(context, Purpose::Tabulating));
         let blank = |columns| {
             Codes::blank(
                 space,

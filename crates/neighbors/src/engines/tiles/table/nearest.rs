@@ -120,7 +120,6 @@ impl Pairs {
         context.monitor.begin(SEARCHING, runs.len());
         for wave in runs.chunks(parts.len()) {
             parts.par_iter_mut().zip(wave).for_each(|(part, run)| {
-                (0..space.len()).for_each(|point| space.prefetch(point, run.clone()));
                 let (mut ruler, mut rest) = (Ruler::new(context, Queries::All), &mut part[..]);
                 for (point, partners) in self.partners.iter().enumerate() {
                     let totals = rest
