@@ -8,6 +8,7 @@ pub(crate) mod x86;
 
 use bytemuck::{Pod, bytes_of, bytes_of_mut, cast, pod_read_unaligned};
 use pulp::Simd;
+use wide::{i16x8, i32x4};
 
 use crate::distance::Norm;
 
@@ -248,13 +249,14 @@ pub(crate) trait Isa: Copy + Send + Sync {
     /// Adds to each lane the dot product of its two `i16` in `a` and in `b`.
     #[inline(always)]
     fn dot_shorts(self, sums: U32s, a: U32s, b: U32s) -> U32s {
-        let [a, b]: [[i16; 2 * LANES]; 2] = [cast(a), cast(b)];
-        let product = |at: usize| (i32::from(a[at]) * i32::from(b[at])) as u32;
-        lanewise(|lane| {
-            sums[lane]
-                .wrapping_add(product(2 * lane))
-                .wrapping_add(product(2 * lane + 1))
-        })
+        // The compiler does not find this instruction by itself, and pulp has it only for x86.
+        by_parts(
+            sums,
+            a,
+            b,
+            #[inline(always)]
+            |sums: i32x4, a, b| sums + cast::<_, i16x8>(a).dot(cast(b)),
+        )
     }
 
     /// Adds to each lane the dot product of its four `u8` in `a` and its four `i8` in `b`.
