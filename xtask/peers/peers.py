@@ -28,6 +28,7 @@ SKDIM_CLASSES = {
     "ess": "ESS",
     "fishers": "FisherS",
     "lpca": "lPCA",
+    "lpca:k=all": "lPCA",
     "mada": "MADA",
     "mind": "MiND_ML",
     "mle": "MLE",

@@ -213,7 +213,8 @@ fn methods() -> Rows {
     let (table, small) = (input("curved-6", 10_000, 100), input("swiss-roll", 200, 3));
     let mut rows = Rows::new();
     // scikit-dimension has no GRIDE and no `auto`, so those two are set against its MLE.
-    let established = "auto mle twonn gride lpca ess tle mom mada mind fishers danco corrint";
+    let established =
+        "auto mle twonn gride lpca lpca:k=all ess tle mom mada mind fishers danco corrint";
     rows.extend(
         established
             .split(' ')

@@ -122,7 +122,9 @@ impl Isa for Avx512 {
     #[inline(always)]
     fn narrow(self, a: F64s) -> F32s {
         let ([low, high], avx): ([__m512d; 2], _) = (cast(a), self.simd().avx512f);
-        cast([avx._mm512_cvtpd_ps(low), avx._mm512_cvtpd_ps(high)])
+        // Joined in a register, because a load cannot be forwarded from two stores.
+        let low = avx._mm512_castpd256_pd512(cast(avx._mm512_cvtpd_ps(low)));
+        cast(avx._mm512_insertf64x4::<1>(low, cast(avx._mm512_cvtpd_ps(high))))
     }
 
     #[inline(always)]

@@ -11,6 +11,14 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
+    /// The box around two boxes.
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            low: std::array::from_fn(|axis| self.low[axis].min(other.low[axis])),
+            high: std::array::from_fn(|axis| self.high[axis].max(other.high[axis])),
+        }
+    }
+
     /// The squared distance between the middles of two boxes, times four.
     pub fn separation(&self, other: &Self) -> f32 {
         let middle = |bounds: &Self, axis: usize| bounds.low[axis] + bounds.high[axis];

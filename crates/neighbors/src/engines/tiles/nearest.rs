@@ -1,12 +1,14 @@
 //! Sweeping the tiles for nearest neighbours.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 use super::Tiles;
+use super::bounds::Bounds;
 use super::candidates::Task;
-use super::codes::Codes;
+
 use super::collector::{Collector, Tools, list_vectors};
 use super::plan::WORTH_PLANNING;
 use super::sweeper::Sweeper;
@@ -18,6 +20,9 @@ use crate::{Graph, Result, Search};
 /// What the candidates of all queries may take, beyond the size of the input, in order to compute
 /// each pair once for both of its points.
 const SPARE_BYTES: usize = 70 << 20;
+
+/// Blocks are ruled out this many at a time, or testing them all would outgrow the search.
+const GROUP: usize = 32;
 
 impl Tiles {
     pub fn nearest(&self, context: Context<'_>, search: &Search<'_>) -> Result<Graph> {
@@ -77,14 +82,26 @@ impl Tiles {
             .begin(SEARCHING, queries.blocks() * self.points.blocks());
         // Rooms go from block to block, because fresh memory is slow at first touch.
         let rooms = Mutex::new(Vec::new());
+        let groups = self.points.bounds.chunks(GROUP);
+        let groups: Vec<_> = groups
+            .filter_map(|group| group.iter().copied().reduce(Bounds::join))
+            .collect();
         let blocks = graph.batches(queries.block).enumerate().with_max_len(1);
         let misjudged = blocks.map(|(own, rows)| {
             let spare = lock(&rooms).pop();
             let mut lists = spare.map_or_else(|| Buffer::zeroed(queries.block * vectors), Ok)?;
             let (mut sweeper, mut collector) = (sweeper(), Collector::new(task, own, &mut lists));
-            for other in nearest_first(queries, own, &self.points) {
-                sweeper.one_way(&mut collector, own, other);
-                context.monitor.advance(1)?;
+            let from = queries.bounds.get(own);
+            for group in nearest_first(from, 0..self.points.blocks().div_ceil(GROUP), &groups) {
+                let others = group * GROUP..self.points.blocks().min((group + 1) * GROUP);
+                context.monitor.advance(others.len())?;
+                if !from.is_some_and(|from| {
+                    from.farther_than(&groups[group], collector.greatest_limit())
+                }) {
+                    for other in nearest_first(from, others, &self.points.bounds) {
+                        sweeper.one_way(&mut collector, own, other);
+                    }
+                }
             }
             let misjudged = collector.finish(rows, &mut sweeper.tools);
             lock(&rooms).push(lists);
@@ -95,13 +112,13 @@ impl Tiles {
     }
 }
 
-/// The blocks of points, starting with those likeliest to tighten the limits of a block of queries.
-fn nearest_first(queries: &Codes, own: usize, points: &Codes) -> Vec<usize> {
-    let mut blocks: Vec<usize> = (0..points.blocks()).collect();
-    if let Some(bounds) = queries.bounds.get(own) {
-        blocks.sort_by_cached_key(|&other| bounds.separation(&points.bounds[other]).to_bits());
+/// Some of the `boxes`, starting with those likeliest to tighten the limits of the queries in `from`.
+fn nearest_first(from: Option<&Bounds>, some: Range<usize>, boxes: &[Bounds]) -> Vec<usize> {
+    let mut order: Vec<usize> = some.collect();
+    if let Some(from) = from {
+        order.sort_by_cached_key(|&other| from.separation(&boxes[other]).to_bits());
     }
-    blocks
+    order
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
