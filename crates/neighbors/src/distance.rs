@@ -20,6 +20,10 @@ pub(crate) const NARROW_COLUMNS: usize = 32;
 /// Wider rows are totalled in runs of this many columns, which can be measured apart.
 pub(crate) const RUN: usize = 512;
 
+/// Filters magnify no length below this. They would otherwise tell points apart whose squared
+/// differences underflow, and whose distance is therefore 0.
+pub(crate) const SHORTEST_MAGNIFIED: f64 = 1e-130;
+
 /// How the distance between two points is measured.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -20,6 +20,8 @@ pub enum Error {
          remove it or use the Euclidean metric"
     )]
     ZeroVector { row: usize },
+    #[error("values as large as {largest:e} have distances that may overflow; scale the data down")]
+    Overflow { largest: f64 },
     #[error("a distance matrix must be square, but this one is {rows} x {columns}")]
     NotSquare { rows: usize, columns: usize },
     #[error(

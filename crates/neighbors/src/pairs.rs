@@ -102,7 +102,8 @@ impl Radii {
         radii
             .iter()
             .try_for_each(|&radius| check_length("each radius", radius))?;
-        let mut ascending = radii.to_vec();
+        // The absolute value is for -0, since engines compare lengths by their bits.
+        let mut ascending: Vec<f64> = radii.iter().map(|radius| radius.abs()).collect();
         ascending.sort_by(f64::total_cmp);
         ascending.dedup();
         Ok(Self { ascending })

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::distance::{NARROW_COLUMNS, Norm, between, total_of_bytes, with_norm};
 use crate::points::{Values, with_values};
 use crate::simd::vectorized;
-use crate::{Metric, Points, Result};
+use crate::{Error, Metric, Points, Result};
 
 /// The most points that a [`Space`] holds.
 pub const MAX_POINTS: usize = 2_000_000_000;
@@ -45,6 +45,11 @@ impl<'a> Space<'a> {
             Metric::Cosine => Kind::Directions {
                 weights: validate::inverse_lengths(&values)?,
             },
+            _ if (2.0 * values.columns() as f64 * survey.largest).is_infinite() => {
+                return Err(Error::Overflow {
+                    largest: survey.largest,
+                });
+            }
             _ => Kind::Scaled {
                 metric,
                 weight: survey.safe_weight(),

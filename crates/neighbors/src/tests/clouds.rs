@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
-pub const KINDS: [&str; 11] = [
+pub const KINDS: [&str; 13] = [
     "gaussian",
     "ties",
     "duplicates",
@@ -17,6 +17,8 @@ pub const KINDS: [&str; 11] = [
     "enormous",
     "curve",
     "nearly tied",
+    "one far value",
+    "tiny spread",
 ];
 
 pub fn cloud(kind: &str, rows: usize, columns: usize, seed: u64) -> Array2<f64> {
@@ -37,6 +39,9 @@ pub fn cloud(kind: &str, rows: usize, columns: usize, seed: u64) -> Array2<f64> 
             "enormous" => value * 1e200,
             "curve" => (normal[[row, 0]] * (1 + column % 3) as f64 + column as f64).sin(),
             "nearly tied" => 0.1 * f64::from(random.random_range(1..4_u8)) + 1e-9 * value,
+            "one far value" if (row, column) == (0, 0) => 1e180,
+            "one far value" => value,
+            "tiny spread" => 1e-300 * (1.0 + 1e-10 * value),
             _ => unreachable!("no cloud is called {kind}"),
         }
     })

@@ -71,3 +71,12 @@ fn cancelled_work_stops() {
     monitor.resume();
     assert_eq!(index.nearest(&Search::new(1)).unwrap().row(0).indices, [1]);
 }
+
+#[test]
+fn values_whose_distances_overflow_are_refused() {
+    let refusal = Space::new(ndarray::array![[1e308], [-1e308]], Metric::Euclidean);
+    assert_eq!(
+        refusal.unwrap_err(),
+        crate::Error::Overflow { largest: 1e308 }
+    );
+}

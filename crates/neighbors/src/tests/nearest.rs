@@ -174,6 +174,19 @@ fn long_lists_are_ranked_exactly() {
 }
 
 #[test]
+fn the_table_of_all_pairs_passes_over_late_copies_and_takes_bytes() {
+    for (kind, points) in [("duplicates", 400), ("curve", 1010), ("heavy tails", 1010)] {
+        let space = Space::new(cloud(kind, points, 2050, 2), Metric::Euclidean).unwrap();
+        let chosen: Vec<u32> = (0..points as u32).step_by(23).collect();
+        let found = Index::new(space.clone()).nearest(&Search::new(4).queries(&chosen));
+        assert!(
+            rows(&found.unwrap()) == brute_force(&space, &chosen, 4, |_, _, _| true),
+            "{kind}"
+        );
+    }
+}
+
+#[test]
 fn narrowed_searches_equal_brute_force() {
     for (kind, columns) in KINDS
         .into_iter()

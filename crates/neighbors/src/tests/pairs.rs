@@ -24,7 +24,7 @@ fn awkward_radii(space: &Space<'_>) -> Vec<f64> {
     let occurring = (1..space.len().min(7)).map(|point| space.distance(0, point));
     occurring
         .flat_map(|radius| [radius, radius.next_down().max(0.0)])
-        .chain([0.0, f64::MAX])
+        .chain([0.0, -0.0, f64::MAX])
         .collect()
 }
 

@@ -25,15 +25,20 @@ pub(super) fn earlier_copies(space: &Space<'_>, order: &[u32]) -> Vec<U32s> {
     {
         return Vec::new();
     }
-    let mut seen = vec![0; space.len()];
-    let count = |first: u32| {
-        seen[first as usize] += 1;
-        seen[first as usize] - 1
-    };
-    let by_point: Vec<u32> = space.first_copies().into_iter().map(count).collect();
+    let by_point = by_point(space);
     let mut panels = vec![[0; LANES]; order.len().div_ceil(LANES)];
     for (copies, &point) in panels.as_flattened_mut().iter_mut().zip(order) {
         *copies = by_point[point as usize];
     }
     panels
+}
+
+/// For each point, how many copies of it come earlier.
+pub(super) fn by_point(space: &Space<'_>) -> Vec<u32> {
+    let mut seen = vec![0; space.len()];
+    let count = |first: u32| {
+        seen[first as usize] += 1;
+        seen[first as usize] - 1
+    };
+    space.first_copies().into_iter().map(count).collect()
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::BLOCK;
 use super::axes::leading_axes;
 use super::codes::{Coder, Format};
-use crate::distance::RUN;
+use crate::distance::{RUN, SHORTEST_MAGNIFIED};
 use crate::engines::Context;
 use crate::engines::ruler::Ruler;
 use crate::search::Queries;
@@ -96,13 +96,14 @@ fn centre_and_reach(space: &Space<'_>) -> (Vec<f64>, f64) {
         |a, b| std::array::from_fn(|at| a[at].max(b[at])),
     );
     let mut reaches = reaches.map(f64::from_bits).to_vec();
-    reaches.retain(|&reach| reach > 1e-200);
+    reaches.retain(|&reach| reach > SHORTEST_MAGNIFIED);
     let reach = if reaches.is_empty() {
         1.0
     } else {
         median(&mut reaches)
     };
-    (centre, reach)
+    // Code units per unit of the user's must stay finite.
+    (centre, reach.max(1e-290 / space.unit()))
 }
 
 /// Evenly spaced points in working units.

@@ -9,7 +9,7 @@ use super::shortlists::{Shortlists, keys};
 use super::{Node, Tree};
 use crate::Search;
 use crate::buffer::{Aligned, aligned};
-use crate::distance::Norm;
+use crate::distance::{Norm, SHORTEST_MAGNIFIED};
 use crate::graph::Batch;
 use crate::search::Queries;
 use crate::simd::{F32s, F64s, Isa, LANES, U32s, prefetch, set_bits};
@@ -124,7 +124,11 @@ impl<'t> BatchSearch<'t> {
             origin.fill(span[0]);
             extent = extent.max(span[1] - span[0]);
         }
-        self.scale = if extent > 1e-200 { extent.recip() } else { 1.0 };
+        self.scale = if extent > SHORTEST_MAGNIFIED {
+            extent.recip()
+        } else {
+            1.0
+        };
         self.localise(isa, leaf);
         self.queries.copy_from_slice(&self.local_leaf);
         self.lists.clear();

@@ -9,16 +9,31 @@ use crate::distance::{Norm, runs, with_norm};
 use crate::engines::ruler::Ruler;
 use crate::engines::selection::Selection;
 use crate::engines::tiles::candidates::{List, Sieve, Task, candidate, point_of};
+use crate::engines::tiles::copies;
 use crate::engines::{Context, SEARCHING};
 use crate::search::Queries;
 use crate::simd::LANES;
 use crate::{Graph, Result, Search};
 
+/// Fewer runs are measured at a time if their totals would be more than this.
+const MOST_PARTIAL_TOTALS: usize = 1 << 25;
+
 impl Table {
     pub fn nearest(&self, context: Context<'_>, search: &Search<'_>) -> Result<Graph> {
         let space = context.space;
         let own = |query: usize| search.queries.locate(space, query).1 as u32;
-        let shortlists = self.shortlists(context, search);
+        let mut shortlists = self.shortlists(context, search);
+        // Copies tie, but only the first k + 1 can be neighbours, unless a window rules those out.
+        if search.window.is_none()
+            && shortlists
+                .iter()
+                .any(|points| points.len() > 2 * search.k + 64)
+        {
+            let earlier = copies::by_point(space);
+            for points in &mut shortlists {
+                points.retain(|&point| earlier[point as usize] as usize <= search.k);
+            }
+        }
         let mut pairs = Pairs::new(
             space.len(),
             shortlists
@@ -115,8 +130,9 @@ impl Pairs {
     fn measure<N: Norm>(&mut self, context: Context<'_>) -> Result<()> {
         let space = context.space;
         let runs: Vec<Range<usize>> = runs(space.values().columns()).collect();
-        let count = self.partners.iter().map(Vec::len).sum();
-        let mut parts = vec![vec![0.0; count]; wave_length().min(runs.len())];
+        let count: usize = self.partners.iter().map(Vec::len).sum();
+        let affordable = (MOST_PARTIAL_TOTALS / count.max(1)).max(2);
+        let mut parts = vec![vec![0.0; count]; wave_length().min(runs.len()).min(affordable)];
         context.monitor.begin(SEARCHING, runs.len());
         for wave in runs.chunks(parts.len()) {
             parts.par_iter_mut().zip(wave).for_each(|(part, run)| {
