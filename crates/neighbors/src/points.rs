@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use crate::simd::vectorized;
+use crate::simd::{low_bits, vectorized};
 
 /// A number type that points can be stored in: `u8`, `f32` or `f64`.
 pub trait Element: Copy + Into<f64> + Send + Sync + sealed::Sealed + 'static {}
@@ -167,8 +167,6 @@ impl<'a> Points<'a> {
     /// The same values as `u8`, which they all fit. Pixels often come as floats.
     pub(crate) fn into_bytes(self) -> Self {
         fn narrow<T: Element>(values: &[T]) -> Vec<u8> {
-            // Adding this leaves a small whole number in the low bits, and unlike a cast it vectorises.
-            const SHIFT: f64 = (1_u64 << 52) as f64;
             let mut bytes = vec![0; values.len()];
             bytes
                 .par_chunks_mut(1 << 16)
@@ -178,7 +176,7 @@ impl<'a> Points<'a> {
                         #[inline(always)]
                         || {
                             for (byte, &value) in bytes.iter_mut().zip(values) {
-                                *byte = (value.into() + SHIFT).to_bits() as u8;
+                                *byte = low_bits(value.into()) as u8;
                             }
                         },
                     );

@@ -6,7 +6,7 @@ use super::ranks::{PADDING, count_below};
 use super::selection::{pack, unpack};
 use crate::Row;
 use crate::buffer::{Aligned, aligned};
-use crate::simd::{Isa, LANES, Level, U32s, with_isa};
+use crate::simd::{Isa, LANES, Level, U32s, low_bits, with_isa};
 
 /// Sorting by counting pays up to this many points for each lane of the processor's vectors.
 const COUNTED_PER_LANE: usize = 40;
@@ -58,8 +58,6 @@ impl Sorter {
     /// false if there are too many points for that, or two distances all but tie.
     #[inline(always)]
     fn sort_by_counting<I: Isa>(&mut self, isa: I, distances: &[f64], points: &[u32]) -> bool {
-        /// Adding this leaves a whole number in the low bits, and unlike a cast it vectorises.
-        const SHIFT: f64 = (1_u64 << 52) as f64;
         let (count, vectors) = (points.len(), points.len().div_ceil(LANES));
         if !(1..=COUNTED_PER_LANE * I::Simd::F32_LANES).contains(&count) {
             return false;
@@ -80,7 +78,7 @@ impl Sorter {
             .zip(distances)
             .enumerate()
         {
-            *short = (distance * scale + SHIFT).to_bits() as u32 & distance_bits | at as u32;
+            *short = low_bits(distance * scale) as u32 & distance_bits | at as u32;
         }
 
         let (sorted, indices) = (&mut self.distances[..count], &mut self.indices[..count]);

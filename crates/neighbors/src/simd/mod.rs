@@ -332,6 +332,12 @@ pub(crate) fn prefetch<T>(values: &[T]) {
     let _ = values;
 }
 
+/// A word whose low 52 bits are `value`, rounded. Unlike a cast, this vectorises.
+#[inline(always)]
+pub(crate) fn low_bits(value: f64) -> u64 {
+    (value + (1_u64 << 52) as f64).to_bits()
+}
+
 /// 0, 1, ..., 15.
 pub(crate) const LANE_NUMBERS: U32s = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
