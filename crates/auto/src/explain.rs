@@ -1,6 +1,6 @@
 //! A reading in words, curves and tables.
 
-use conedim_core::{Axis, Curve, Estimate, Note, Series, SeriesStyle, Table, Verdict};
+use conedim_core::{Axis, Curve, Estimate, Note, NoteCode, Series, SeriesStyle, Table, Verdict};
 
 use crate::Auto;
 use crate::evidence::Evidence;
@@ -41,7 +41,7 @@ pub fn estimate(method: &Auto, parts: &[Part]) -> Estimate {
         let reason = "No one number describes this data. The dimension is that of the largest part, the interval spans all parts, and the values per point tell them apart.";
         estimate.doubt(
             Verdict::ScaleDependent,
-            Note::new("mixed-dimension", reason),
+            Note::new(NoteCode::MixedDimension, reason),
         );
     }
     estimate
@@ -135,11 +135,11 @@ fn notes(evidence: &Evidence, reading: &Reading) -> Vec<Note> {
             "The points come in small clumps, as repeated or augmented samples do, so the nearest {} neighbours of each were passed over.",
             evidence.growth.clump
         );
-        notes.push(Note::new("clumps", message));
+        notes.push(Note::new(NoteCode::Clumps, message));
     }
     if evidence.growth.has_ties {
         notes.push(Note::new(
-            "ties",
+            NoteCode::Ties,
             "The nearest distances are tied, as on a grid, so only wider neighbourhoods were used.",
         ));
     } else if let Basis::Noise(gap) = reading.basis {
@@ -149,7 +149,7 @@ fn notes(evidence: &Evidence, reading: &Reading) -> Vec<Note> {
             thickness * evidence.whole.radius,
             100.0 * thickness
         );
-        notes.push(Note::new("noise", message));
+        notes.push(Note::new(NoteCode::Noise, message));
     }
     notes
 }

@@ -3,7 +3,7 @@
 use conedim_core::series::Oversampling;
 use conedim_core::{
     Analysis, Argument, ColumnScales, Estimate, Estimator, Method, MethodInfo, Metric, Needs, Note,
-    Parameter, Parameters, Result, Settings, Verdict, parameters,
+    NoteCode, Parameter, Parameters, Result, Settings, Verdict, parameters,
 };
 
 use crate::evidence::{CENTRES, Sample, WIDEST};
@@ -66,7 +66,7 @@ impl Auto {
         let sample = Sample::draw(analysis)?;
         let Some(division) = Division::of(&sample) else {
             let reason = "The distances from each point to its neighbours are all tied, so they say nothing about dimension.";
-            return Ok(explain::declined(self, Note::new("ties", reason)));
+            return Ok(explain::declined(self, Note::new(NoteCode::Ties, reason)));
         };
         Ok(Estimate {
             pointwise: division.pointwise(&sample)?,
@@ -96,7 +96,9 @@ impl Auto {
                     "The data was streamed as given, so the standardised reading rests on the {} sampled rows alone.",
                     rows.rows()
                 );
-                estimate.notes.push(Note::new("sample-only", message));
+                estimate
+                    .notes
+                    .push(Note::new(NoteCode::SampleOnly, message));
                 estimate
             }
         };
@@ -120,18 +122,18 @@ impl Auto {
         let is_firm = |estimate: &Estimate| estimate.verdict == Verdict::Reliable;
         match [
             is_firm(&given),
-            is_firm(&scaled) && !given.has_note("mixed-dimension"),
+            is_firm(&scaled) && !given.has_note(NoteCode::MixedDimension),
         ] {
             [false, true] => {
                 scaled.notes.push(Note::new(
-                    "standardized",
+                    NoteCode::Standardized,
                     format!("{readings}. Only the second is reliable, so it is the one shown."),
                 ));
                 return Ok(scaled);
             }
             _ if agree => {}
             [true, false] => given.notes.push(Note::new(
-                "units",
+                NoteCode::Units,
                 format!("{readings}. Only the first is reliable, so it is the one shown."),
             )),
             _ => {
@@ -140,7 +142,7 @@ impl Auto {
                     "Set scale to `none` if they share a unit, or to `standard` if they do not";
                 given.doubt(
                     Verdict::ScaleDependent,
-                    Note::new("units", format!("{readings}. {advice}.")),
+                    Note::new(NoteCode::Units, format!("{readings}. {advice}.")),
                 );
             }
         }
@@ -201,7 +203,10 @@ impl Estimator for Auto {
             let reason = format!(
                 "Too few points: a dimension needs at least {FEWEST_POINTS} distinct points, and the {holder} has {centres}."
             );
-            return Ok(explain::declined(self, Note::new("too-few-points", reason)));
+            return Ok(explain::declined(
+                self,
+                Note::new(NoteCode::TooFewPoints, reason),
+            ));
         }
         match self.scaling {
             Scaling::None => self.as_given(analysis),
@@ -214,7 +219,9 @@ impl Estimator for Auto {
                     let message = format!(
                         "The columns differ {spread:.0}-fold in spread, so they are in different units and were standardised. Set scale to `none` to use them as given."
                     );
-                    estimate.notes.insert(0, Note::new("standardized", message));
+                    estimate
+                        .notes
+                        .insert(0, Note::new(NoteCode::Standardized, message));
                     Ok(estimate)
                 }
             },

@@ -6,7 +6,7 @@ use std::ops::Range;
 use conedim_core::neighbors::Index;
 use conedim_core::{
     Analysis, Argument, Axis, Curve, Estimate, Estimator, Method, MethodInfo, Metric, Note,
-    Parameter, Parameters, Result, Series, SeriesStyle, Space, parameters,
+    NoteCode, Parameter, Parameters, Result, Series, SeriesStyle, Space, parameters,
 };
 use ndarray::Array2;
 
@@ -150,7 +150,10 @@ impl Estimator for FisherS {
         let Some(&(_, dimension)) = values.iter().find(|(step, _)| Some(*step) == chosen) else {
             let message = "Every point is separable from every other, so the dimension is too \
                            high for this many points to show.";
-            return Ok(Estimate::declined(self, Note::new("separable", message)));
+            return Ok(Estimate::declined(
+                self,
+                Note::new(NoteCode::Separable, message),
+            ));
         };
 
         let mut estimate = scrutinize(self, analysis, Measured::of_directions(dimension))?;

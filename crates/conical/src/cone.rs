@@ -3,7 +3,7 @@
 use conedim_core::local::Mean;
 use conedim_core::{
     Analysis, Argument, Error, Estimate, Estimator, Method, MethodInfo, Needs, Neighborhood,
-    Neighborhoods, Note, Parameter, Parameters, Result, Table, Verdict, parameters,
+    Neighborhoods, Note, NoteCode, Parameter, Parameters, Result, Table, Verdict, parameters,
 };
 use conedim_geometry::SmallestCone;
 use ndarray::{ArrayView2, s};
@@ -148,7 +148,7 @@ impl Cone {
         } else {
             return None;
         };
-        Some(Note::new("saturated", message))
+        Some(Note::new(NoteCode::Saturated, message))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where conical methods fail, and how to notice.
 
 use conedim_core::local::{Mean, is_two_valued, mean_log_ratio};
-use conedim_core::{Analysis, Neighborhood, Note, Verdict};
+use conedim_core::{Analysis, Neighborhood, Note, NoteCode, Verdict};
 
 use crate::survey::{FEWEST_NEIGHBORS, Probe, Survey};
 
@@ -98,13 +98,13 @@ pub(crate) fn degenerate(analysis: &Analysis<'_>, opinions: &[SecondOpinion]) ->
         let message = "The data is two-valued: no column takes more than two values. No two \
                        neighbours then make an obtuse angle, so cones say nothing about the \
                        dimension, and cdim is 1 whatever it is.";
-        return Some(Note::new("two-valued", message));
+        return Some(Note::new(NoteCode::TwoValued, message));
     }
     let with_copies = opinions.iter().filter(|opinion| opinion.has_copy).count();
     (20 * with_copies > opinions.len()).then(|| {
         let message = "Many points have a copy among their neighbours, and a copy has no \
                        direction. Merge the duplicates, as the default does.";
-        Note::new("coincident-neighbors", message)
+        Note::new(NoteCode::CoincidentNeighbors, message)
     })
 }
 
@@ -118,7 +118,7 @@ fn isolated(survey: &Survey) -> Option<Note> {
             "{count} of {total} points have no neighbour and count as 0. Choose a larger radius \
              or a smaller epsilon."
         );
-        Note::new("isolated-points", message)
+        Note::new(NoteCode::IsolatedPoints, message)
     })
 }
 
@@ -150,7 +150,7 @@ pub(crate) fn saturation(analysis: &Analysis<'_>, survey: &Survey) -> Option<Not
              far past that cdim falls again.{evidence}",
             ceiling.floor().max(0.0)
         );
-        Note::new("saturated", message)
+        Note::new(NoteCode::Saturated, message)
     })
 }
 
@@ -171,7 +171,7 @@ fn overshoot(probes: &[&Probe]) -> Option<Note> {
                     "The neighbourhoods are too wide for the data's curvature, so cdim overshoots: \
                      with {neighbors:.0} neighbours it is {cdim:.1}. Try k=auto."
                 );
-                Note::new("overshoot", message)
+                Note::new(NoteCode::Overshoot, message)
             })
         })
 }

@@ -17,7 +17,7 @@ fn codes(analysis: &Analysis<'_>) -> Vec<String> {
     analysis
         .notes()
         .iter()
-        .map(|note| note.code.clone())
+        .map(|note| note.code.to_string())
         .collect()
 }
 

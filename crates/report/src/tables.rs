@@ -1,6 +1,6 @@
 //! Results as rows of text, ready for the terminal or the page.
 
-use conedim::{Cell, Estimate, Finding, Group, Outcome, Piece, Table};
+use conedim::{Cell, Estimate, Finding, Group, NoteCode, Outcome, Piece, Table};
 
 use crate::wording::{answer, number, percent, qualifier, span, thousands};
 
@@ -110,7 +110,10 @@ impl Grid {
 
     fn of_groups(group_by: &str, groups: &[Group]) -> Self {
         let rows = groups.iter().map(|Group { group, outcome }| {
-            let failed = outcome.notes.iter().any(|note| note.code == "failed");
+            let failed = outcome
+                .notes
+                .iter()
+                .any(|note| note.code == NoteCode::Failed);
             let result = match qualifier(outcome) {
                 _ if failed => "none".to_owned(),
                 Some(qualifier) => format!("{} ({qualifier})", answer(outcome)),

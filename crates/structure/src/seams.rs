@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use conedim_core::{Note, Space};
+use conedim_core::{Note, NoteCode, Space};
 
 use crate::atlas::{Atlas, Links};
 use crate::pieces::Pieces;
@@ -42,7 +42,7 @@ pub(crate) fn doubt(
         return None;
     };
     let message = format!("Some of the pieces may be parts of one. {evidence}");
-    Some(Note::new("unclear-seam", message))
+    Some(Note::new(NoteCode::UnclearSeam, message))
 }
 
 /// Whether another piece of the centre's dimension comes close to it. Here and below, a patch is

@@ -1,7 +1,7 @@
 //! The points that a method works on: all of them, or a sample where noise hides the rest's detail.
 
 use conedim_core::neighbors::{Index, Search};
-use conedim_core::{Analysis, Centres, Note, Parameters, Result, Verdict, parameters};
+use conedim_core::{Analysis, Centres, Note, NoteCode, Parameters, Result, Verdict, parameters};
 
 use crate::atlas::Scale;
 
@@ -100,7 +100,7 @@ impl<'s> Stage<'s> {
                  sample of {} of them. Each row has the result of the nearest.",
                 kept.len()
             );
-            Note::new("thinned", message)
+            Note::new(NoteCode::Thinned, message)
         });
         self.scale.doubt.iter().cloned().chain(thinned).collect()
     }

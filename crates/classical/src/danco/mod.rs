@@ -4,7 +4,7 @@ mod calibration;
 mod statistics;
 
 use conedim_core::{
-    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Needs, Note, Parameter,
+    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Needs, Note, NoteCode, Parameter,
     Parameters, Result, Verdict, parameters,
 };
 
@@ -106,7 +106,7 @@ impl Estimator for Danco {
         let mut estimate = scrutinize(self, analysis, measured)?;
         if self.max < columns && estimate.dimension == Some(self.max as f64) {
             let message = format!("The estimate has reached max = {}; raise it.", self.max);
-            estimate.doubt(Verdict::LowerBound, Note::new("ceiling", message));
+            estimate.doubt(Verdict::LowerBound, Note::new(NoteCode::Ceiling, message));
         }
         Ok(estimate)
     }

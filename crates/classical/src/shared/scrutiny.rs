@@ -3,7 +3,7 @@
 //! These estimators err far more by bias than by chance, so a standard error alone would promise
 //! too much. Each value is held against one [`Yardstick`].
 
-use conedim_core::{Analysis, Estimate, Method, Note, Result, Verdict};
+use conedim_core::{Analysis, Estimate, Method, Note, NoteCode, Result, Verdict};
 
 use super::yardstick::{ENOUGH_POINTS, ERRORS, Yardstick, hull};
 
@@ -53,7 +53,7 @@ pub fn scrutinize(
              rounded data, so ratios of distances mislead. `auto`, `lpca` and `ess` use directions.",
             100.0 * yardstick.tied_share
         );
-        let ties = Note::new("ties", message);
+        let ties = Note::new(NoteCode::Ties, message);
         if yardstick.nearest_tied_share > 0.5 {
             return Ok(Estimate::declined(method, ties));
         }
@@ -71,14 +71,14 @@ pub fn scrutinize(
         } else {
             Verdict::Unreliable
         };
-        estimate.doubt(verdict, Note::new("undefined-points", message));
+        estimate.doubt(verdict, Note::new(NoteCode::UndefinedPoints, message));
     }
     if analysis.population() < ENOUGH_POINTS {
         let message = format!(
             "There are only {} distinct points; at least {ENOUGH_POINTS} are needed.",
             analysis.population()
         );
-        estimate.doubt(Verdict::Unreliable, Note::new("few-points", message));
+        estimate.doubt(Verdict::Unreliable, Note::new(NoteCode::FewPoints, message));
     }
     if estimate.verdict == Verdict::Reliable {
         let margin = ERRORS * measured.standard_error;

@@ -2,7 +2,9 @@
 //! shows ties and changes with scale.
 
 use conedim_core::local::{Mean, mean_log_ratio};
-use conedim_core::{Analysis, Centres, Estimate, Neighborhood, Note, Request, Result, Verdict};
+use conedim_core::{
+    Analysis, Centres, Estimate, Neighborhood, Note, NoteCode, Request, Result, Verdict,
+};
 
 /// The neighbours and the centres of the yardstick.
 const K: usize = 20;
@@ -90,7 +92,7 @@ impl Yardstick {
                 "Distances grow as in {small:.1} dimensions among the 4 nearest neighbours and as \
                  in {large:.1} out to the {K}th. Noise or curvature does this; `auto` tells them apart."
             );
-            estimate.doubt(Verdict::ScaleDependent, Note::new("scale", message));
+            estimate.doubt(Verdict::ScaleDependent, Note::new(NoteCode::Scale, message));
             return Ok(hull([low, high], [small.min(large), small.max(large)]));
         }
         if let Some([far_low, far_high]) = Self::range_from_afar(analysis)?
@@ -100,7 +102,7 @@ impl Yardstick {
                 "Distances grow as in {ratios:.1} dimensions among the {K} nearest neighbours, \
                      but as in at most {far_high:.1} farther out. Noise does this; `auto` sees past it."
             );
-            estimate.doubt(Verdict::ScaleDependent, Note::new("scale", message));
+            estimate.doubt(Verdict::ScaleDependent, Note::new(NoteCode::Scale, message));
             return Ok([far_low, high]);
         }
         // An estimate may pass the number of columns by chance.
@@ -111,14 +113,17 @@ impl Yardstick {
                 "Neighbour distances allow only {low:.1} to {high:.1} dimensions. This method \
                  reads more where the data curves within its neighbourhoods, or k is small."
             );
-            estimate.doubt(Verdict::Unreliable, Note::new("overshoot", message));
+            estimate.doubt(Verdict::Unreliable, Note::new(NoteCode::Overshoot, message));
         } else if high > (value * DISAGREEMENT).max(value + 1.5) {
             let message = format!(
                 "With {} points this method may fall short in so many dimensions: the truth may \
                  be as high as {high:.1}.",
                 analysis.population()
             );
-            estimate.doubt(Verdict::LowerBound, Note::new("downward-bias", message));
+            estimate.doubt(
+                Verdict::LowerBound,
+                Note::new(NoteCode::DownwardBias, message),
+            );
         }
         Ok([low, high])
     }

@@ -3,7 +3,9 @@
 use super::task::{Estimators, PerRow};
 use super::{Column, ColumnKind, Dimensions, Finding, Outcome, Study};
 use crate::auto::Scaling;
-use crate::{Analysis, Error, Estimate, Estimator, Note, Result, Settings, Verdict, neighbors};
+use crate::{
+    Analysis, Error, Estimate, Estimator, Note, NoteCode, Result, Settings, Verdict, neighbors,
+};
 
 /// The most points that an estimate examines when it only serves as a comparison.
 const COMPARISON_SAMPLE: usize = 2000;
@@ -69,7 +71,7 @@ impl<'a> Study<'a> {
             } else {
                 Verdict::LowerBound
             };
-            estimate.doubt(verdict, Note::new("series", EMBEDDING_ADVICE));
+            estimate.doubt(verdict, Note::new(NoteCode::Series, EMBEDDING_ADVICE));
         }
         if let (Some(series), Some(embedding)) = (&self.series, self.input.embedding) {
             let settings = Settings {
@@ -135,7 +137,7 @@ pub(super) fn failure(error: Error) -> Result<Note> {
     if let Some(first) = message.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    Ok(Note::new("failed", message))
+    Ok(Note::new(NoteCode::Failed, message))
 }
 
 /// Moves each estimate's values per row into a column: `mle`, then `mle_2` if it was asked for twice.

@@ -20,7 +20,7 @@ use self::task::{Job, PerRow};
 use crate::series::TimeSeries;
 use crate::stream::{self, Blocks};
 use crate::structure::Separate;
-use crate::{Analysis, Detector, Error, Feature, Note, Points, Result, Verdict};
+use crate::{Analysis, Detector, Error, Feature, Note, NoteCode, Points, Result, Verdict};
 
 /// Data that is ready for any number of [`Task`]s, which share its searches.
 #[derive(Debug)]
@@ -123,7 +123,7 @@ impl<'a> Study<'a> {
         };
         if !matches!(task.job, Job::Estimate(_)) && outcome.input.sample.take().is_some() {
             let message = "Every row needs a label, so all were examined and not a sample.";
-            outcome.notes.push(Note::new("no-sample", message));
+            outcome.notes.push(Note::new(NoteCode::NoSample, message));
         }
         outcome.add_source(&self.source);
         Ok(outcome)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Note;
+use crate::{Note, NoteCode};
 
 /// What the reader knows about the data. It describes the input and changes no result.
 #[derive(Debug, Clone, Default)]
@@ -29,15 +29,22 @@ impl Source {
             let more = (self.left_out.len() > NAMED)
                 .then(|| format!("and {} more", self.left_out.len() - NAMED));
             let list = named.chain(more).collect::<Vec<_>>().join(", ");
-            notes.push(Note::new("left-out", format!("Columns left out: {list}.")));
+            notes.push(Note::new(
+                NoteCode::LeftOut,
+                format!("Columns left out: {list}."),
+            ));
         }
         if !self.dropped_rows.is_empty() {
             notes.push(Note::new(
-                "dropped-rows",
+                NoteCode::DroppedRows,
                 format!("Incomplete rows dropped: {}.", self.dropped_rows.len()),
             ));
         }
-        notes.extend(self.notes.iter().map(|note| Note::new("reading", note)));
+        notes.extend(
+            self.notes
+                .iter()
+                .map(|note| Note::new(NoteCode::Reading, note)),
+        );
         notes
     }
 

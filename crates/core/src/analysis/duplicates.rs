@@ -3,7 +3,7 @@
 use conedim_neighbors::{Index, Search, Space};
 
 use crate::local::median;
-use crate::{Centres, Note, Result};
+use crate::{Centres, Note, NoteCode, Result};
 
 /// How many points are probed for near-copies. Rarer ones than this finds barely move an estimate.
 const PROBES: usize = 128;
@@ -69,7 +69,7 @@ pub(super) fn merge<'a>(
             1 => "1 row repeats an earlier row and was merged with it.".to_owned(),
             count => format!("{count} rows repeat earlier rows and were merged with them."),
         };
-        notes.push(Note::new("duplicates", message));
+        notes.push(Note::new(NoteCode::Duplicates, message));
         space = space.select(&map.row_of_point);
     }
     let index = index_of(space);
@@ -84,7 +84,7 @@ pub(super) fn merge<'a>(
          its original and far closer than other neighbours.",
         near.merged()
     );
-    notes.push(Note::new("near-duplicates", message));
+    notes.push(Note::new(NoteCode::NearDuplicates, message));
     let distinct = index.space().select(&near.row_of_point);
     drop(index);
     let map = match exact {

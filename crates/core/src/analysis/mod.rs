@@ -23,7 +23,7 @@ use self::cache::Cache;
 use self::duplicates::RowMap;
 use crate::local::median;
 use crate::{
-    Detection, Detector, Error, Estimate, Estimator, Note, Points, Result, Space, Verdict,
+    Detection, Detector, Error, Estimate, Estimator, Note, NoteCode, Points, Result, Space, Verdict,
 };
 
 /// Fewer centres than this give no usable standard error.
@@ -145,7 +145,7 @@ impl<'a> Analysis<'a> {
             let message = format!(
                 "A sample of {sample} cannot stand for the data; examine at least {LEAST_SAMPLE} points."
             );
-            estimate.doubt(Verdict::Unreliable, Note::new("few-points", message));
+            estimate.doubt(Verdict::Unreliable, Note::new(NoteCode::FewPoints, message));
             estimate.interval = None;
         }
         self.add_notes(&mut estimate.notes);

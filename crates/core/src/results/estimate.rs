@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Curve, Method, Note, Parameters, Table, Verdict};
+use crate::{Curve, Method, Note, NoteCode, Parameters, Table, Verdict};
 
 /// One method's answer.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -79,8 +79,11 @@ impl Estimate {
         self.dimension.unwrap_or(f64::NAN)
     }
 
-    /// Whether one of the notes has this code.
-    pub fn has_note(&self, code: &str) -> bool {
+    /// Whether one of the notes has this code, given as a [`NoteCode`] or by name.
+    pub fn has_note<C>(&self, code: C) -> bool
+    where
+        NoteCode: PartialEq<C>,
+    {
         self.notes.iter().any(|note| note.code == code)
     }
 }

@@ -2,10 +2,12 @@
 
 mod estimate;
 mod exhibits;
+mod note;
 mod structure;
 mod verdict;
 
 pub use estimate::Estimate;
 pub use exhibits::{Axis, Cell, Curve, Series, SeriesStyle, Table};
+pub use note::{Note, NoteCode};
 pub use structure::{Detection, Feature, Piece, Separation};
-pub use verdict::{Note, Verdict};
+pub use verdict::Verdict;

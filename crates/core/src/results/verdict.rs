@@ -1,4 +1,4 @@
-//! How far a result can be trusted, and why.
+//! How far a result can be trusted.
 
 use std::fmt;
 
@@ -26,24 +26,5 @@ impl fmt::Display for Verdict {
             Self::ScaleDependent => "scale-dependent",
             Self::Unreliable => "unreliable",
         })
-    }
-}
-
-/// Something that the reader of a result should know.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Note {
-    /// A stable kebab-case name for programs, such as `duplicates` or `saturated`.
-    pub code: String,
-    /// One or two whole sentences for people.
-    pub message: String,
-}
-
-impl Note {
-    /// A note with this code and message.
-    pub fn new(code: &str, message: impl Into<String>) -> Self {
-        Self {
-            code: code.to_owned(),
-            message: message.into(),
-        }
     }
 }

@@ -26,7 +26,7 @@ pub use oversampling::Oversampling;
 use serde::{Deserialize, Serialize};
 
 use self::lags::Lags;
-use crate::{Analysis, Error, Metric, Note, Points, Result, Settings, Space};
+use crate::{Analysis, Error, Metric, Note, NoteCode, Points, Result, Settings, Space};
 
 /// The most values in one embedding: 8 GiB.
 const MAX_VALUES: usize = 1 << 30;
@@ -143,7 +143,7 @@ impl<'a> TimeSeries<'a> {
         )?;
         Ok(analysis
             .padded(rows)
-            .with_note(Note::new("embedded", message)))
+            .with_note(Note::new(NoteCode::Embedded, message)))
     }
 }
 

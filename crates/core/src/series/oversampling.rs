@@ -2,7 +2,7 @@
 
 use super::lags::{Lags, moves_in_small_steps};
 use crate::local::quantile;
-use crate::{Analysis, Note, Request, Result};
+use crate::{Analysis, Note, NoteCode, Request, Result};
 
 const PROBES: usize = 128;
 const NEIGHBORS: usize = 8;
@@ -75,7 +75,7 @@ impl Oversampling {
         );
         Ok(every(stride, analysis)?
             .with_theiler(theiler)
-            .with_note(Note::new("oversampled", message)))
+            .with_note(Note::new(NoteCode::Oversampled, message)))
     }
 }
 

@@ -3,7 +3,8 @@
 
 use super::TimeSeries;
 use crate::{
-    Axis, Curve, Error, Estimate, Estimator, Note, Result, Series, SeriesStyle, Settings, Verdict,
+    Axis, Curve, Error, Estimate, Estimator, Note, NoteCode, Result, Series, SeriesStyle, Settings,
+    Verdict,
 };
 
 /// An estimate has levelled off when it gains less than this per embedding dimension. Noise gains
@@ -68,7 +69,7 @@ impl TimeSeries<'_> {
         if self.lags.drifts {
             let message = "The series drifts: it stays close to where it was a fiftieth of its length before, so \
                  its delayed copies lie near a line whatever made it. Take differences, or record it for longer.";
-            estimate.doubt(Verdict::LowerBound, Note::new("drifting", message));
+            estimate.doubt(Verdict::LowerBound, Note::new(NoteCode::Drifting, message));
         }
         Ok(())
     }
@@ -90,19 +91,25 @@ fn annotate(estimate: &mut Estimate, sweep: &[(usize, f64)]) {
     let Some([(low, before), (high, after)]) = sweep.last_chunk() else {
         let message =
             "No other embedding dimension gave an estimate, so saturation could not be checked.";
-        return estimate.doubt(Verdict::LowerBound, Note::new("no-saturation", message));
+        return estimate.doubt(
+            Verdict::LowerBound,
+            Note::new(NoteCode::NoSaturation, message),
+        );
     };
     let change = format!("{before:.2} at embedding dimension {low} and {after:.2} at {high}");
     if after - before < LEVEL * (high - low) as f64 {
         let message = format!("The estimate saturates: it is {change}.");
         estimate
             .notes
-            .push(Note::new("embedding-saturates", message));
+            .push(Note::new(NoteCode::EmbeddingSaturates, message));
     } else {
         let message = format!(
             "The estimate does not saturate: it is {change}. The series is noise, or needs a higher \
              embedding dimension."
         );
-        estimate.doubt(Verdict::LowerBound, Note::new("no-saturation", message));
+        estimate.doubt(
+            Verdict::LowerBound,
+            Note::new(NoteCode::NoSaturation, message),
+        );
     }
 }

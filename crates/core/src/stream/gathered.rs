@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Candidates, space_of};
 use crate::analysis::{index_of, near_copy_reach};
-use crate::{Analysis, Duplicates, Error, Note, Points, Result, Settings, Space};
+use crate::{Analysis, Duplicates, Error, Note, NoteCode, Points, Result, Settings, Space};
 
 /// The centres and their candidates, in memory.
 pub(super) struct Gathered<'g> {
@@ -131,7 +131,7 @@ impl<'g> Gathered<'g> {
         }
         let message = "Some of the sampled rows and their neighbours have copies or near-copies, \
                        which were merged with them. The rest of the data was not checked.";
-        Ok(analysis.with_note(Note::new("duplicates", message)))
+        Ok(analysis.with_note(Note::new(NoteCode::Duplicates, message)))
     }
 }
 

@@ -1,7 +1,7 @@
 use conedim_core::local::median;
 use conedim_core::{
     Analysis, Argument, Error, Estimate, Estimator, Method, MethodInfo, Needs, Neighborhoods, Note,
-    Parameter, Parameters, Request, Result, parameters,
+    NoteCode, Parameter, Parameters, Request, Result, parameters,
 };
 
 use super::verdict::{judge, or_reason};
@@ -94,7 +94,7 @@ impl Estimator for CorrInt {
         let (Some(r1), Some(r2)) = (untied_median(&inner), untied_median(&outer)) else {
             let message = "Many pairs are tied at one of the two radii, as on a grid, so counts inside them do \
                            not measure a dimension. The slope method spans many radii.";
-            return Ok(Estimate::declined(self, Note::new("ties", message)));
+            return Ok(Estimate::declined(self, Note::new(NoteCode::Ties, message)));
         };
 
         // The survey starts where 20 points have a neighbour, which is about 10 pairs.
@@ -115,7 +115,7 @@ impl Estimator for CorrInt {
         };
         let typical = TypicalSlope::of_neighborhoods(&neighborhoods);
         let region = ScalingRegion::within(&integral).map(|region| region.with_typical(typical));
-        let region = or_reason(region, "no-scaling-region")?;
+        let region = or_reason(region, NoteCode::NoScalingRegion)?;
         Ok(judge(self, &fit, &region, true))
     }
 }

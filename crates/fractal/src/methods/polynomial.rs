@@ -1,6 +1,6 @@
 use conedim_core::{
-    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Note, Parameter, Parameters,
-    Result, Verdict, parameters,
+    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Note, NoteCode, Parameter,
+    Parameters, Result, Verdict, parameters,
 };
 
 use super::{RADII, SLIDES, Study};
@@ -98,7 +98,10 @@ impl Estimator for Polynomial {
             let message = format!(
                 "The answer is the highest power in the fit, {degree}; a higher `degree` may give more."
             );
-            estimate.doubt(Verdict::LowerBound, Note::new("highest-power", message));
+            estimate.doubt(
+                Verdict::LowerBound,
+                Note::new(NoteCode::HighestPower, message),
+            );
         }
         Ok(estimate)
     }

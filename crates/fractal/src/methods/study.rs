@@ -1,6 +1,6 @@
 //! What the estimators share: the data to count on, its scaling region, and the radii for a model.
 
-use conedim_core::{Analysis, Error, Estimate, Method, Result};
+use conedim_core::{Analysis, Error, Estimate, Method, NoteCode, Result};
 
 use super::verdict::{OrReason, judge, or_reason};
 use crate::region::reduced;
@@ -25,7 +25,7 @@ impl<'s> Study<'s> {
         let reduced = reduced(&whole)?;
         let region = match ScalingRegion::find(reduced.as_ref().unwrap_or(&whole)) {
             Err(error @ Error::TooFewPoints { .. }) if *radii == Radii::Auto => return Err(error),
-            region => or_reason(region, "no-scaling-region")?,
+            region => or_reason(region, NoteCode::NoScalingRegion)?,
         };
         let analysis = reduced.filter(|_| *radii == Radii::Auto).unwrap_or(whole);
         Ok(Self {
@@ -91,7 +91,7 @@ impl<'s> Study<'s> {
         model: Model,
         integral: &CorrelationIntegral,
     ) -> Result<Estimate> {
-        let fit = match or_reason(model.fit(integral), "no-fit")? {
+        let fit = match or_reason(model.fit(integral), NoteCode::NoFit)? {
             Ok(fit) => fit,
             Err(reason) => return Ok(Estimate::declined(method, reason)),
         };

@@ -1,6 +1,6 @@
 //! From a fit and the scaling region to an estimate with an interval and a verdict.
 
-use conedim_core::{Error, Estimate, Method, Note, Result, Verdict};
+use conedim_core::{Error, Estimate, Method, Note, NoteCode, Result, Verdict};
 
 use crate::{Fit, ScalingRegion, exhibits};
 
@@ -8,7 +8,7 @@ use crate::{Fit, ScalingRegion, exhibits};
 pub(super) type OrReason<T> = std::result::Result<T, Note>;
 
 /// Turns the data's failure to support a step into a note, and passes other errors on.
-pub(super) fn or_reason<T>(result: Result<T>, code: &str) -> Result<OrReason<T>> {
+pub(super) fn or_reason<T>(result: Result<T>, code: NoteCode) -> Result<OrReason<T>> {
     match result {
         Err(error @ (Error::Data(_) | Error::TooFewPoints { .. })) => {
             let message = error.to_string();
@@ -48,7 +48,7 @@ pub(super) fn judge(
     let (slope, [from, to]) = (region.line().slope, region.ends());
     let few_pairs = || {
         Note::new(
-            "few-pairs",
+            NoteCode::FewPairs,
             "Too few pairs lie within the radii to pin the dimension down.",
         )
     };
@@ -63,7 +63,7 @@ pub(super) fn judge(
         );
         estimate.doubt(
             Verdict::ScaleDependent,
-            Note::new("off-scaling-region", message),
+            Note::new(NoteCode::OffScalingRegion, message),
         );
     }
     let widened = chosen || estimate.verdict == Verdict::ScaleDependent;

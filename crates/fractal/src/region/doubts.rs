@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use conedim_core::regression::Regression;
-use conedim_core::{Note, Verdict};
+use conedim_core::{Note, NoteCode, Verdict};
 
 use super::{ScalingRegion, TypicalSlope};
 use crate::line::{Line, logarithms};
@@ -162,8 +162,12 @@ impl ScalingRegion {
     fn rough(&self) -> Option<Doubt> {
         let message =
             "There is no scaling region: ln C(r) is not straight over any range of radii.";
-        (self.line.scatter > ROUGH * self.curve.rise(&self.window))
-            .then(|| (Verdict::Unreliable, Note::new("no-scaling-region", message)))
+        (self.line.scatter > ROUGH * self.curve.rise(&self.window)).then(|| {
+            (
+                Verdict::Unreliable,
+                Note::new(NoteCode::NoScalingRegion, message),
+            )
+        })
     }
 
     fn scale_dependent(&self) -> Option<Doubt> {
@@ -184,7 +188,7 @@ impl ScalingRegion {
         );
         Some((
             Verdict::ScaleDependent,
-            Note::new("scale-dependent", message),
+            Note::new(NoteCode::ScaleDependent, message),
         ))
     }
 
@@ -213,7 +217,7 @@ impl ScalingRegion {
             "Even where ln C(r) is straightest, its slope keeps {trend} as the radius shrinks, towards about {:.1}.",
             at_zero.max(0.0)
         );
-        Some((verdict, Note::new("no-plateau", message)))
+        Some((verdict, Note::new(NoteCode::NoPlateau, message)))
     }
 
     /// The correlation dimension never exceeds the dimension around a typical point.
@@ -225,7 +229,10 @@ impl ScalingRegion {
                  Around a typical point it is {typical:.2}.",
                 self.line.slope
             );
-            (Verdict::LowerBound, Note::new("uneven-density", message))
+            (
+                Verdict::LowerBound,
+                Note::new(NoteCode::UnevenDensity, message),
+            )
         })
     }
 
@@ -238,7 +245,7 @@ impl ScalingRegion {
                 "Pairs among {points} points can measure a dimension up to about {ceiling:.1}; above that the \
                  slope falls short."
             );
-            (Verdict::LowerBound, Note::new("saturated", message))
+            (Verdict::LowerBound, Note::new(NoteCode::Saturated, message))
         })
     }
 }

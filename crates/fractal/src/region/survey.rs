@@ -1,7 +1,7 @@
 //! The correlation integral over every scale that the data has, at a cost that does not grow with it.
 
 use conedim_core::series::Oversampling;
-use conedim_core::{Analysis, Centres, Note, Result};
+use conedim_core::{Analysis, Centres, Note, NoteCode, Result};
 
 use super::FEWEST_PAIRS;
 use crate::{CorrelationIntegral, Spacing};
@@ -39,7 +39,7 @@ pub(crate) fn reduced(analysis: &Analysis<'_>) -> Result<Option<Analysis<'static
     Ok(Some(
         whole
             .subset(&points)?
-            .with_note(Note::new("sampled-pairs", message)),
+            .with_note(Note::new(NoteCode::SampledPairs, message)),
     ))
 }
 

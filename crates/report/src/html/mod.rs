@@ -5,7 +5,7 @@ mod pictures;
 mod plots;
 mod projection;
 
-use conedim::{ColumnKind, Estimate, Finding, Input, Outcome, Verdict};
+use conedim::{ColumnKind, Estimate, Finding, Input, NoteCode, Outcome, Verdict};
 pub use projection::Projection;
 
 use self::plots::Answer;
@@ -156,7 +156,7 @@ impl Page {
         // The columns that were left out are listed just above.
         let notes: Vec<_> = notes(outcome)
             .into_iter()
-            .filter(|(_, note)| note.code != "left-out")
+            .filter(|(_, note)| note.code != NoteCode::LeftOut)
             .collect();
         if notes.is_empty() {
             return;

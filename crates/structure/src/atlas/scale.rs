@@ -1,7 +1,7 @@
 //! Choosing the size of a patch, from a sample of neighbourhoods of growing size.
 
 use conedim_core::local::{Mean, mean_log_ratio, quantile};
-use conedim_core::{Analysis, Neighborhood, Neighborhoods, Note, Request, Result};
+use conedim_core::{Analysis, Neighborhood, Neighborhoods, Note, NoteCode, Request, Result};
 use conedim_geometry::QuadraticFit;
 
 use crate::local::{Frame, Sheet, WHOLE_RATIO};
@@ -113,7 +113,7 @@ impl Scale {
         let (code, message) = if quantile(nearest.iter().copied(), 0.1) == 0.0 {
             let message = "Many points have copies, which crowd out their true neighbours. Merge \
                            the duplicates, as the default does.";
-            ("coincident-neighbors", message.to_owned())
+            (NoteCode::CoincidentNeighbors, message.to_owned())
         } else if (points as f64) < needed {
             let needed = if needed < 1e9 {
                 format!("{needed:.0}")
@@ -124,13 +124,13 @@ impl Scale {
                 "The sample is too sparse to show its shape: dimension {dimension} needs \
                  {needed} points or more, and it has {points}."
             );
-            ("too-sparse", message)
+            (NoteCode::TooSparse, message)
         } else if !self.has_tangents || thickness > THICKEST {
             let message = format!(
                 "The sample is too sparse for its curvature and noise: no size of neighbourhood \
                  looks like a smooth sheet. The results assume dimension {dimension}."
             );
-            ("too-sparse", message)
+            (NoteCode::TooSparse, message)
         } else {
             return None;
         };
