@@ -2,7 +2,9 @@
 
 mod accuracy;
 mod bench;
+mod fit;
 mod reproduce;
+mod simulation;
 
 use clap::Parser;
 
@@ -13,6 +15,8 @@ enum Task {
     Accuracy(accuracy::Options),
     /// Time conedim and its peers in one run, and check that their answers agree
     Bench(bench::Options),
+    /// Fit the model behind `auto` and every verdict to simulations
+    Fit(fit::Options),
     /// Regenerate the tables and figures of the two papers
     Reproduce(reproduce::Options),
 }
@@ -21,6 +25,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Accuracy(options) => accuracy::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Fit(options) => fit::run(&options),
         Task::Reproduce(options) => reproduce::run(&options),
     }
 }

@@ -1,10 +1,9 @@
 #![doc = include_str!("../README.md")]
 
-mod evidence;
 mod explain;
+mod linear;
 mod method;
 mod parts;
-mod reading;
 mod units;
 
 // What it takes to run a method, so that this crate is the only dependency needed.

@@ -5,14 +5,15 @@ use conedim_core::{
     Analysis, Argument, ColumnScales, Estimate, Estimator, Method, MethodInfo, Metric, Needs, Note,
     NoteCode, Parameter, Parameters, Result, Settings, Verdict, parameters,
 };
+use conedim_diagnostics::model::Model;
+use conedim_diagnostics::{Reference, hull, number};
+use conedim_profile::{Effort, Profile, Sample};
 
-use crate::evidence::{CENTRES, Sample, WIDEST};
-use crate::explain::{self, number};
-use crate::parts::Division;
 use crate::units::{Scaling, Units};
+use crate::{explain, linear, parts};
 
-/// Fewer points than this give no number.
-const FEWEST_POINTS: usize = 20;
+const CENTRES: usize = Effort::Full.centres();
+const FEWEST_POINTS: usize = Profile::FEWEST_POINTS;
 
 static INFO: MethodInfo = MethodInfo {
     name: "auto",
@@ -25,14 +26,8 @@ static INFO: MethodInfo = MethodInfo {
     pointwise: true,
 };
 
-/// The default estimate: the smallest number of directions that neighbourhoods both lie within and
-/// fill.
-///
-/// They *lie within* d directions if, at some scale, the d-th local variance stands well above what
-/// a quadratic in the first d directions leaves of the rest. They *fill* them if neighbour distances
-/// grow as they would on a Gaussian sample of that size and shape, measured by
-/// `(ψ(4k) - ψ(k)) / mean ln(r_4k / r_k)`. Where no whole number passes both tests, the answer is
-/// that growth, corrected for the bias that the same Gaussian shows.
+/// The default estimate: the likeliest dimension under [a model](conedim_diagnostics::model) of what
+/// neighbourhoods of every size look like, with the interval that the model gives.
 #[derive(Debug, Clone, Default)]
 pub struct Auto {
     scaling: Scaling,
@@ -63,14 +58,18 @@ impl Auto {
     }
 
     fn read(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
-        let sample = Sample::draw(analysis)?;
-        let Some(division) = Division::of(&sample) else {
+        let sample = Sample::draw(analysis, Effort::Full);
+        let Some(profile) = Profile::of_sample(&sample, Effort::Full)? else {
             let reason = "The distances from each point to its neighbours are all tied, so they say nothing about dimension.";
             return Ok(explain::declined(self, Note::new(NoteCode::Ties, reason)));
         };
+        let whole = Reference::new(profile, Model::fitted());
+        let linear = Some(linear::components(&whole));
+        let parts = parts::divide(&sample, whole)?;
         Ok(Estimate {
-            pointwise: division.pointwise(&sample)?,
-            ..explain::estimate(self, &division.parts)
+            linear,
+            pointwise: parts::pointwise(analysis, &parts)?,
+            ..explain::estimate(self, &parts)
         })
     }
 
@@ -79,7 +78,7 @@ impl Auto {
             None => self.as_given(&analysis.standardized()?)?,
             // The neighbours were found before scaling, so only the centres are still a fair sample.
             Some(points) => {
-                let centres = analysis.centres(Some(CENTRES));
+                let centres = Sample::centres(analysis, Effort::Full);
                 let rows = points.select(&examined(analysis));
                 let settings = Settings {
                     sample: None,
@@ -137,7 +136,7 @@ impl Auto {
                 format!("{readings}. Only the first is reliable, so it is the one shown."),
             )),
             _ => {
-                given.interval = Some([first[0].min(second[0]), first[1].max(second[1])]);
+                given.interval = Some(hull(first, second));
                 let advice =
                     "Set scale to `none` if they share a unit, or to `standard` if they do not";
                 given.doubt(
@@ -152,7 +151,7 @@ impl Auto {
 
 /// The centres, as a list of points.
 fn examined(analysis: &Analysis<'_>) -> Vec<u32> {
-    let centres = analysis.centres(Some(CENTRES));
+    let centres = Sample::centres(analysis, Effort::Full);
     (0..centres.count(analysis.len()))
         .map(|position| centres.point(position) as u32)
         .collect()
@@ -188,7 +187,7 @@ impl Method for Auto {
 
     fn needs(&self) -> Needs {
         Needs {
-            neighbors: WIDEST,
+            neighbors: Effort::Full.neighbors(),
             sample: Some(CENTRES),
             streams: true,
         }

@@ -7,12 +7,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use conedim_core::local::quantile;
 use conedim_core::{ColumnScales, Error, Points};
-use conedim_geometry::{Origin, PrincipalComponents, product};
-use ndarray::{Array1, Array2, Axis};
+use conedim_geometry::{Cholesky, Origin, PrincipalComponents, product, square_of};
+use ndarray::{Array1, Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
-
-use crate::evidence::is_even;
 
 /// Columns whose spreads are within this factor all count in a distance.
 const ALIKE: f64 = 10.0;
@@ -20,8 +19,8 @@ const ALIKE: f64 = 10.0;
 const FAR_APART: f64 = 50.0;
 /// More columns than this are one kind of measurement: pixels, spectra or an embedding.
 const WIDEST_TABLE: usize = 256;
-/// So are this many columns that lead together.
-const MANY_LEADERS: usize = 16;
+/// So are this many columns that have something in common.
+const MANY: usize = 16;
 
 /// Whether [`Auto`](crate::Auto) standardises the columns.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,51 +84,34 @@ impl Units {
         let largest = deviations.iter().copied().fold(0.0, f64::max);
         // A column that varies only by rounding is constant.
         let varies =
-            |column: &usize| deviations[*column] > 1e-14 * scales.means[*column].abs().max(largest);
-        let small: Vec<usize> = (0..deviations.len())
-            .filter(varies)
-            .filter(|&column| ALIKE * deviations[column] < largest)
-            .collect();
-        let leaders = deviations
+            |&column: &usize| deviations[column] > 1e-14 * scales.means[column].abs().max(largest);
+        let varying: Vec<usize> = (0..deviations.len()).filter(varies).collect();
+        let (small, large): (Vec<usize>, Vec<usize>) = varying
             .iter()
-            .filter(|&&deviation| 3.0 * deviation >= largest)
-            .count();
-        if small.is_empty() || leaders >= MANY_LEADERS {
+            .partition(|&&column| ALIKE * deviations[column] < largest);
+        if small.is_empty() || are_one_kind(&rows, &scales, &varying) {
             return Self::Shared;
         }
 
         let standard = scales.apply(&rows);
-
+        let spread = largest / quantile(small.iter().map(|&column| deviations[column]), 0.0);
         let correlations =
             product(standard.select(Axis(1), &small).t(), standard.view()) / rows.rows() as f64;
         let chance = 0.1 + 4.0 / (rows.rows() as f64).sqrt();
-        let is_related = |index: usize| {
-            correlations
-                .row(index)
-                .iter()
-                .filter(|r| r.abs() > chance)
-                .count()
-                > 1
-        };
-        let smallest = small
+        let is_related = correlations.iter().filter(|r| r.abs() > chance).count() > small.len();
+        let is_off_centre = small
             .iter()
-            .map(|&column| deviations[column])
-            .fold(largest, f64::min);
-
-        let is_off_centre = |&column: &usize| scales.means[column].abs() > deviations[column];
-        let spread = largest / smallest;
-        let is_noisy = || {
-            let varying = (0..deviations.len()).filter(varies).count();
-            has_even_floor(
-                &standard * &(Array1::from(deviations.clone()) / largest),
-                varying,
-            )
-        };
-        if spread >= FAR_APART && small.iter().any(is_off_centre) {
-            Self::Mixed { spread }
-        } else if is_noisy() {
+            .any(|&column| scales.means[column].abs() > deviations[column]);
+        if is_thickness(&standard, &small, &large) {
             Self::Shared
-        } else if spread >= FAR_APART && (0..small.len()).any(is_related) {
+        } else if spread >= FAR_APART && is_off_centre {
+            Self::Mixed { spread }
+        } else if has_even_floor(
+            &standard * &(Array1::from(deviations.clone()) / largest),
+            varying.len(),
+        ) {
+            Self::Shared
+        } else if spread >= FAR_APART && is_related {
             Self::Mixed { spread }
         } else {
             Self::Unclear { spread }
@@ -137,17 +119,60 @@ impl Units {
     }
 }
 
-/// Whether the least third of the principal variances are equal and more than rounding. That is
-/// noise of one size in all the `varying` directions, which only columns in one unit have.
+/// Whether many columns have what the channels of a network, counts and principal components have in
+/// common, and sensors do not: a size, a floor at 0, or a centre at 0.
+fn are_one_kind(rows: &Points<'_>, scales: &ColumnScales, varying: &[usize]) -> bool {
+    let sizes = varying.iter().map(|&column| scales.deviations[column]);
+    let [low, high, largest] = [0.25, 0.75, 1.0].map(|share| quantile(sizes.clone(), share));
+    let is_centred =
+        |&column: &usize| ALIKE * scales.means[column].abs() < scales.deviations[column];
+    let starts_at_zero = |&&column: &&usize| {
+        let least = (0..rows.rows())
+            .map(|row| rows.get(row, column))
+            .fold(f64::MAX, f64::min);
+        (0.0..scales.deviations[column] / ALIKE).contains(&least)
+    };
+    varying.len() >= MANY
+        && (sizes.filter(|size| 3.0 * size >= largest).count() >= MANY
+            || (varying.len() >= 2 * MANY && high < 3.0 * low && largest < FAR_APART * low)
+            || varying.iter().all(is_centred)
+            || 4 * varying.iter().filter(starts_at_zero).count() >= 3 * varying.len())
+}
+
+/// Whether the `small` columns are only the thickness of an object that the `large` ones place: they
+/// are fewer, and what the large ones leave of them is bell-shaped, which those are not.
+fn is_thickness(standard: &Array2<f64>, small: &[usize], large: &[usize]) -> bool {
+    let places = standard.select(Axis(1), large);
+    if small.len() >= large.len() || places.columns().into_iter().any(is_bell_shaped) {
+        return false;
+    }
+    let mut normal = Cholesky::default();
+    normal.factor(
+        square_of(places.view()).as_slice().expect("row-major"),
+        large.len(),
+    );
+    small.iter().all(|&column| {
+        let mut slopes = places.t().dot(&standard.column(column));
+        normal.solve(slopes.as_slice_mut().expect("a vector"));
+        is_bell_shaped((&standard.column(column) - places.dot(&slopes)).view())
+    })
+}
+
+/// Whether centred `values` have tails at least about as heavy as a Gaussian's, whose kurtosis is 3.
+fn is_bell_shaped(values: ArrayView1<'_, f64>) -> bool {
+    values.powi(4).sum() * values.len() as f64 > 2.5 * values.dot(&values).powi(2)
+}
+
+/// Whether the least third of the principal variances are more than rounding, and as equal as the
+/// Marchenko-Pastur law allows. That is noise of one size in all the `varying` directions, which only
+/// columns in one unit have.
 fn has_even_floor(points: Array2<f64>, varying: usize) -> bool {
     let variances = PrincipalComponents::variances_of_offsets(points.view(), Origin::Mean);
-    let count = variances
-        .iter()
-        .take_while(|&&variance| variance > 1e-12 * variances[0])
-        .count();
+    let count = variances.partition_point(|&variance| variance > 1e-7 * variances[0]);
     if count < varying.max(3) {
         return false;
     }
     let floor = &variances[count - (count / 3).max(2)..count];
-    is_even(floor, points.nrows()) && floor[0] > 1e-7 * variances[0]
+    let width = (floor.len() as f64 / points.nrows() as f64).sqrt().min(0.5);
+    floor[0] / floor[floor.len() - 1] <= ((1.0 + width) / (1.0 - width)).powi(2)
 }

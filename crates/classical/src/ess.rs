@@ -7,8 +7,8 @@ use conedim_core::{
     Result, parameters,
 };
 
-use crate::shared::spectrum::centre_gram;
 use crate::shared::{Choice, K, Pointwise, nearest, require};
+use conedim_profile::centre_gram;
 
 static INFO: MethodInfo = MethodInfo {
     name: "ess",

@@ -8,10 +8,12 @@ use conedim_core::{
     Analysis, Argument, Axis, Curve, Estimate, Estimator, Method, MethodInfo, Metric, Note,
     NoteCode, Parameter, Parameters, Result, Series, SeriesStyle, Space, parameters,
 };
+use conedim_geometry::Origin;
+use conedim_profile::Cloud;
 use ndarray::Array2;
 
-use crate::shared::scrutiny::{Measured, scrutinize};
-use crate::shared::spectrum::{Cloud, whole_sample};
+use crate::shared::measured::Measured;
+use crate::shared::whole::whole_sample;
 use crate::shared::{FEWEST_POINTS, require};
 
 static INFO: MethodInfo = MethodInfo {
@@ -60,7 +62,8 @@ impl FisherS {
 
     /// The points along the leading components at unit variance, less any at the very centre.
     fn whitened(&self, analysis: &Analysis<'_>) -> Array2<f64> {
-        let components = Cloud::new(analysis.space(), &whole_sample(analysis)).components();
+        let components = Cloud::new(analysis.space(), &whole_sample(analysis))
+            .components(Origin::Mean, &mut Vec::new());
         let variances = &components.variances;
         let kept = variances.partition_point(|each| each * self.condition > variances[0]);
         let mut values = Vec::new();
@@ -138,7 +141,7 @@ impl Estimator for FisherS {
         analysis.require_points(FEWEST_POINTS, "fishers")?;
         let whitened = self.whitened(analysis);
         if whitened.is_empty() {
-            return scrutinize(self, analysis, Measured::of_directions(f64::NAN));
+            return Measured::of_directions(f64::NAN).judge(self, analysis);
         }
         let sphere = Index::new(Space::new(whitened, Metric::Cosine)?)
             .monitor(analysis.settings().monitor.clone());
@@ -156,7 +159,7 @@ impl Estimator for FisherS {
             ));
         };
 
-        let mut estimate = scrutinize(self, analysis, Measured::of_directions(dimension))?;
+        let mut estimate = Measured::of_directions(dimension).judge(self, analysis)?;
         let values = values.iter().map(|&(step, value)| (threshold(step), value));
         estimate.curves.push(Curve {
             name: "dimension-by-threshold".into(),

@@ -6,9 +6,10 @@ use conedim_core::{
 };
 
 use crate::shared::likelihood::most_likely;
-use crate::shared::scrutiny::scrutinize;
-use crate::shared::yardstick::probes;
 use crate::shared::{FEWEST_POINTS, nearest, neighborhoods, require};
+
+/// The centres behind the curve across scales.
+const PROBES: usize = 400;
 
 static INFO: MethodInfo = MethodInfo {
     name: "gride",
@@ -69,7 +70,8 @@ impl Gride {
     /// The estimate at ranks (1, 2), (2, 4) and so on, around a sample of the points.
     fn by_scale(&self, analysis: &Analysis<'_>) -> Result<Curve> {
         let widest = CURVE_RANK.max(self.far()).min(analysis.len() - 1);
-        let around = analysis.neighborhoods(&Request::new(widest).centres(probes(analysis)))?;
+        let probes = analysis.sample(PROBES.min(analysis.settings().sample.unwrap_or(PROBES)));
+        let around = analysis.neighborhoods(&Request::new(widest).centres(probes))?;
         let values = (1..=widest.ilog2()).map(|power| {
             let far = 1 << power;
             Ok((far as f64, most_likely(&around, far / 2, far)?.dimension))
@@ -118,11 +120,10 @@ impl Estimator for Gride {
         )?;
         analysis.require_points(FEWEST_POINTS, "gride")?;
         let measured = most_likely(&neighborhoods(analysis, self.needs())?, self.n1, far)?;
-        // The curve comes first because its search also serves the scrutiny.
         let curve = self.by_scale(analysis)?;
-        let mut estimate = scrutinize(self, analysis, measured)?;
+        let mut estimate = measured.judge(self, analysis)?;
         estimate.parameters.insert("n2".into(), far.into());
-        estimate.curves.extend(estimate.dimension.map(|_| curve));
+        estimate.curves = Vec::from_iter(estimate.dimension.map(|_| curve));
         Ok(estimate)
     }
 }

@@ -6,7 +6,6 @@ use conedim_core::{
 };
 
 use crate::shared::likelihood::most_likely;
-use crate::shared::scrutiny::scrutinize;
 use crate::shared::{FEWEST_POINTS, K, nearest, neighborhoods, require};
 
 static INFO: MethodInfo = MethodInfo {
@@ -68,6 +67,6 @@ impl Estimator for Mind {
         require(self.k >= 1, "mind needs k of at least 1")?;
         analysis.require_points(FEWEST_POINTS.max(self.k.saturating_add(2)), "mind")?;
         let neighborhoods = neighborhoods(analysis, self.needs())?;
-        scrutinize(self, analysis, most_likely(&neighborhoods, 1, self.k + 1)?)
+        most_likely(&neighborhoods, 1, self.k + 1)?.judge(self, analysis)
     }
 }

@@ -7,7 +7,7 @@ use conedim_core::{
 use rayon::slice::ParallelSliceMut;
 
 use crate::shared::likelihood::log_ratios;
-use crate::shared::scrutiny::{Evidence, Measured, scrutinize};
+use crate::shared::measured::{Evidence, Measured};
 use crate::shared::{FEWEST_POINTS, nearest, neighborhoods, require};
 
 static INFO: MethodInfo = MethodInfo {
@@ -98,6 +98,6 @@ impl Estimator for TwoNn {
             defined_share: count / neighborhoods.len() as f64,
             evidence: Evidence::Distances,
         };
-        scrutinize(self, analysis, measured)
+        measured.judge(self, analysis)
     }
 }

@@ -7,8 +7,10 @@ pub use conedim_auto as auto;
 pub use conedim_classical as classical;
 pub use conedim_conical as conical;
 pub use conedim_core::*;
+pub use conedim_diagnostics as diagnostics;
 pub use conedim_fractal as fractal;
 pub use conedim_geometry as geometry;
+pub use conedim_profile as profile;
 pub use conedim_structure as structure;
 pub use conedim_synth as synth;
 pub use study::{

@@ -4,6 +4,7 @@ use conedim_core::{
     Analysis, Argument, Centres, Error, Estimate, Estimator, Method, MethodInfo, Needs, Parameter,
     Parameters, Result, Value, parameters,
 };
+use conedim_diagnostics::Claim;
 
 use crate::survey::{Extent, Reach, Survey};
 use crate::{CITATION, adaptive, limits};
@@ -112,10 +113,9 @@ impl Cdim {
             extent: Some(reach.extent),
             epsilon: Some(reach.epsilon),
         };
-        let mut estimate = Estimate::new(&chosen, survey.mean());
-        if let Some((verdict, reason)) = limits::doubt(analysis, &survey) {
-            estimate.doubt(verdict, reason);
-        }
+        let mut claim = Claim::new(survey.mean());
+        claim.limits.extend(limits::doubt(analysis, &survey));
+        let estimate = claim.judge(&chosen, analysis)?;
         Ok((estimate, survey))
     }
 

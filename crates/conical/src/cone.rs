@@ -5,6 +5,7 @@ use conedim_core::{
     Analysis, Argument, Error, Estimate, Estimator, Method, MethodInfo, Needs, Neighborhood,
     Neighborhoods, Note, NoteCode, Parameter, Parameters, Result, Table, Verdict, parameters,
 };
+use conedim_diagnostics::Claim;
 use conedim_geometry::SmallestCone;
 use ndarray::{ArrayView2, s};
 
@@ -207,15 +208,16 @@ impl Estimator for Cone {
         let (found, bounds, opinions): (Vec<_>, Vec<_>, Vec<_>) = results.into_iter().collect();
         let opinions: Vec<SecondOpinion> = opinions.into_iter().flatten().collect();
 
-        let mut estimate = Estimate::new(self, Mean::of(&found).value);
+        let mut claim = Claim::new(Mean::of(&found).value);
         if let Some(reason) = degenerate(analysis, &opinions) {
-            estimate.doubt(Verdict::Unreliable, reason);
-        } else if !fills_columns(analysis, estimate.dimension())
+            claim.limit(Verdict::Unreliable, reason);
+        } else if !fills_columns(analysis, claim.dimension)
             && let Some(reason) =
-                self.saturation(estimate.dimension(), SecondOpinion::dimension(&opinions))
+                self.saturation(claim.dimension, SecondOpinion::dimension(&opinions))
         {
-            estimate.doubt(Verdict::LowerBound, reason);
+            claim.limit(Verdict::LowerBound, reason);
         }
+        let mut estimate = claim.judge(self, analysis)?;
         estimate.tables.push(certificate(&found, &bounds));
         estimate.pointwise = analysis.pointwise(neighborhoods.centres(), &found);
         Ok(estimate)

@@ -20,7 +20,7 @@ pub use method::{
     Argument, Detector, Estimator, Method, MethodInfo, Needs, Parameter, Parameters, parameters,
 };
 pub use results::{
-    Axis, Cell, Curve, Detection, Estimate, Feature, Note, NoteCode, Piece, Separation, Series,
-    SeriesStyle, Table, Verdict,
+    Axis, Cell, Curve, Detection, Estimate, Feature, Linear, Note, NoteCode, Piece, Separation,
+    Series, SeriesStyle, Table, Verdict,
 };
 pub use serde_json::Value;

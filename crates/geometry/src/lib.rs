@@ -9,5 +9,6 @@ pub use angles::AngleSigns;
 pub use clique::BitGraph;
 pub use cone::{Cone, SmallestCone};
 pub use linear::{
-    Cholesky, Origin, PrincipalComponents, QuadraticFit, SymmetricEigen, add_scaled, dot, product,
+    Cholesky, Origin, PrincipalComponents, SymmetricEigen, add_scaled, dot, product,
+    quadratic_terms, square_of,
 };

@@ -2,7 +2,7 @@
 
 use conedim::{Cell, Estimate, Finding, Group, NoteCode, Outcome, Piece, Table};
 
-use crate::wording::{answer, number, percent, qualifier, span, thousands};
+use crate::wording::{answer, number, percent, qualifier, span, thousands, value};
 
 /// A heading row and rows of cells, all of one length.
 pub(crate) struct Grid {
@@ -75,9 +75,7 @@ impl Grid {
         let rows = estimates.iter().map(|estimate| {
             [
                 estimate.method.clone(),
-                estimate
-                    .dimension
-                    .map_or("-".to_owned(), |value| format!("{value:.2}")),
+                value(estimate).unwrap_or("-".to_owned()),
                 estimate.interval.map_or("-".to_owned(), span),
                 estimate.verdict.to_string(),
             ]

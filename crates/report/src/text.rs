@@ -5,7 +5,7 @@ use conedim::{Finding, Outcome, Verdict};
 
 use crate::markup::put;
 use crate::tables::Grid;
-use crate::wording::{answer, data_summary, explanation, notes, qualifier, settings};
+use crate::wording::{answer, data_summary, explanation, linear, notes, qualifier, settings};
 
 const WIDTH: usize = 100;
 
@@ -61,6 +61,9 @@ impl Summary {
             }
         }
         self.out.push('\n');
+        if let Some(linear) = linear(outcome) {
+            self.paragraph("linear: ", &linear);
+        }
         self.paragraph("data: ", &data_summary(&outcome.input));
         for (owner, note) in notes(outcome) {
             let owner = owner.map(|owner| format!("[{owner}] ")).unwrap_or_default();

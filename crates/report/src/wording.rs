@@ -1,15 +1,17 @@
 //! The phrases and number formats that the text and the page have in common.
 
 use conedim::auto::Scaling;
-use conedim::{Feature, Finding, Input, Note, Outcome, Parameters, Value, Verdict};
+use conedim::{Estimate, Feature, Finding, Input, Note, Outcome, Parameters, Value, Verdict};
 
 /// The answer in a few words, such as "dimension 2.83".
 pub(crate) fn answer(outcome: &Outcome) -> String {
     match &outcome.finding {
-        Finding::Dimensions(found) => match (found.dimension, outcome.verdict) {
-            (None, _) => "no dimension can be given".to_owned(),
-            (Some(value), Verdict::LowerBound) => format!("dimension {value:.2} or more"),
-            (Some(value), _) => format!("dimension {value:.2}"),
+        Finding::Dimensions(found) => match found.estimates.first().and_then(value) {
+            None => "no dimension can be given".to_owned(),
+            Some(value) if outcome.verdict == Verdict::LowerBound => {
+                format!("dimension {value} or more")
+            }
+            Some(value) => format!("dimension {value}"),
         },
         Finding::Flags(flags) => {
             let place = match flags.feature {
@@ -68,7 +70,25 @@ pub(crate) fn explanation(outcome: &Outcome) -> Option<String> {
     }
 }
 
-/// The outcome's notes, then those of its other methods or its groups, each with whose it is.
+/// The count of principal components, and which of the two numbers to use for what.
+pub(crate) fn linear(outcome: &Outcome) -> Option<String> {
+    let Finding::Dimensions(found) = &outcome.finding else {
+        return None;
+    };
+    let linear = found.linear?;
+    let holding = [(linear.for_90_percent, 90), (linear.for_99_percent, 99)];
+    let holding = holding.into_iter().filter_map(|(count, percent)| {
+        Some(format!("; {} for {percent}% of the variance", count?))
+    });
+    Some(format!(
+        "{} above the noise{}. Use these for PCA and linear models, and the dimension for the number of free factors or the bottleneck of a nonlinear model.",
+        counted(linear.above_noise, "principal component"),
+        holding.collect::<String>()
+    ))
+}
+
+/// The outcome's notes, then those of its groups or of the other methods that were asked for, each
+/// with whose it is.
 pub(crate) fn notes(outcome: &Outcome) -> Vec<(Option<&str>, &Note)> {
     let explained = explanation(outcome);
     let unsaid = outcome
@@ -76,7 +96,11 @@ pub(crate) fn notes(outcome: &Outcome) -> Vec<(Option<&str>, &Note)> {
         .iter()
         .filter(|note| Some(&note.message) != explained.as_ref());
     let mut all: Vec<_> = unsaid.map(|note| (None, note)).collect();
-    for estimate in outcome.estimates() {
+    let asked = match &outcome.finding {
+        Finding::Dimensions(found) => &found.estimates[..found.asked],
+        _ => &[],
+    };
+    for estimate in asked {
         let own = estimate
             .notes
             .iter()
@@ -142,8 +166,39 @@ pub(crate) fn settings(parameters: &Parameters) -> String {
         .join(", ")
 }
 
-pub(crate) fn span([low, high]: [f64; 2]) -> String {
-    format!("{low:.2} to {high:.2}")
+/// The decimals that mean something in an interval this wide.
+fn decimals([low, high]: [f64; 2]) -> usize {
+    match high - low {
+        3.0.. if low >= 1.0 => 0,
+        0.5.. => 1,
+        _ => 2,
+    }
+}
+
+/// An interval, without zeros that neither end needs.
+pub(crate) fn span(ends: [f64; 2]) -> String {
+    let is_exact = |&digits: &usize| {
+        ends.iter()
+            .all(|end| (end - rounded(*end, digits)).abs() < 1e-9)
+    };
+    let digits = (0..decimals(ends)).find(is_exact).unwrap_or(decimals(ends));
+    format!("{:.digits$} to {:.digits$}", ends[0], ends[1])
+}
+
+fn rounded(value: f64, digits: usize) -> f64 {
+    let unit = 10_f64.powi(digits as i32);
+    (value * unit).round() / unit
+}
+
+/// A named method's value has two decimals, as in papers. That of `auto` has those that its interval suits.
+pub(crate) fn value(estimate: &Estimate) -> Option<String> {
+    let value = estimate.dimension?;
+    let digits = match estimate.interval.filter(|_| estimate.method == "auto") {
+        None => 2,
+        Some(_) if value.fract() == 0.0 => 0,
+        Some(ends) => decimals(ends).max(usize::from(value < 5.0)),
+    };
+    Some(format!("{value:.digits$}"))
 }
 
 /// A whole number as it is, and any other to four significant digits, or three with an exponent.
@@ -180,6 +235,28 @@ fn counted(count: usize, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_interval_has_the_digits_that_suit_its_width() {
+        let shown = [
+            [10.02, 18.92],
+            [1.9, 2.1],
+            [3.0, 4.0],
+            [1.514, 1.657],
+            [0.67, 4.0],
+        ]
+        .map(span);
+        assert_eq!(
+            shown,
+            [
+                "10 to 19",
+                "1.9 to 2.1",
+                "3 to 4",
+                "1.51 to 1.66",
+                "0.7 to 4.0"
+            ]
+        );
+    }
 
     #[test]
     fn numbers_keep_four_digits_at_any_size() {

@@ -1,7 +1,8 @@
 //! The points that a method works on: all of them, or a sample where noise hides the rest's detail.
 
-use conedim_core::neighbors::{Index, Search};
 use conedim_core::{Analysis, Centres, Note, NoteCode, Parameters, Result, Verdict, parameters};
+use conedim_diagnostics::Reference;
+use conedim_profile::{Effort, Profile};
 
 use crate::atlas::Scale;
 
@@ -20,7 +21,12 @@ pub(crate) struct Stage<'s> {
 
 impl<'s> Stage<'s> {
     pub fn new(whole: &'s Analysis<'s>) -> Result<Self> {
-        let scale = Scale::choose(whole, WIDEST_LOOK)?;
+        whole.require_points(Profile::FEWEST_POINTS, "finding structure")?;
+        // Points whose distances all tie are the corners of a simplex.
+        let reference = Reference::of(&whole.with_sample(None, false), Effort::Full)?;
+        let dimension =
+            reference.map_or(whole.len() - 1, |it| (it.dimension.round() as usize).max(1));
+        let scale = Scale::choose(whole, dimension, WIDEST_LOOK)?;
         if scale.neighbors <= WIDEST_PATCH {
             return Ok(Self {
                 whole,
@@ -35,7 +41,7 @@ impl<'s> Stage<'s> {
             .to_vec();
         kept.sort_unstable();
         let thinned = whole.select(&kept);
-        let scale = Scale::choose(&thinned, WIDEST_PATCH)?;
+        let scale = Scale::choose(&thinned, dimension, WIDEST_PATCH)?;
         Ok(Self {
             whole,
             thinned: Some((thinned, kept)),
@@ -53,31 +59,13 @@ impl<'s> Stage<'s> {
     /// Gives each input row the value of the nearest examined point.
     pub fn per_row<T: Copy + Default>(&self, values: &[T]) -> Result<Vec<T>> {
         let per_row = |values: &[T]| self.whole.per_row(&Centres::All, values, T::default());
-        let Some((thinned, kept)) = &self.thinned else {
+        let Some((_, kept)) = &self.thinned else {
             return Ok(per_row(values));
         };
-        let space = self.whole.space();
-        let nearest: Vec<T> = if space.columns().is_some() {
-            let index =
-                Index::new(thinned.space().clone()).monitor(thinned.settings().monitor.clone());
-            let graph = index.nearest(&Search::new(1).outside_queries(space))?;
-            graph
-                .rows()
-                .map(|row| values[row.indices[0] as usize])
-                .collect()
-        } else {
-            let closest = |point: usize| {
-                let distances = kept
-                    .iter()
-                    .map(|&other| space.distance(point, other as usize));
-                distances
-                    .zip(values)
-                    .min_by(|a, b| a.0.total_cmp(&b.0))
-                    .map(|(_, &value)| value)
-            };
-            (0..space.len()).filter_map(closest).collect()
-        };
-        Ok(per_row(&nearest))
+        let nearest = self.whole.nearest_among(kept)?.into_iter();
+        Ok(per_row(
+            &nearest.map(|at| values[at as usize]).collect::<Vec<_>>(),
+        ))
     }
 
     /// What was chosen from the data.

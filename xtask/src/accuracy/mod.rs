@@ -1,15 +1,17 @@
-//! Every estimator's error on manifolds of known dimension.
+//! Every estimator's error, and how well its verdicts keep their promises, on data of known dimension.
 
+mod real;
 mod score;
 mod structure;
 mod suites;
 
-use anyhow::Result;
-use clap::Args;
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
 use conedim::{Analysis, Settings, registry};
+use rayon::prelude::*;
 
 use self::score::{Outcome, Score};
-use self::suites::{Case, Suite};
+use self::suites::Suite;
 
 #[derive(Args)]
 pub struct Options {
@@ -25,11 +27,24 @@ pub struct Options {
     /// Also list every answer
     #[arg(long)]
     cases: bool,
+    /// Score `auto` and one method of each family on a third of the cases, and fail on a regression
+    #[arg(long, conflicts_with_all = ["suite", "method"])]
+    check: bool,
 }
 
-/// Prints two Markdown tables for each suite: the scores, and the error by kind of data. A run
-/// that is not narrowed to some suites or methods also scores the structure detectors.
+/// One case with each method's answer.
+struct Row {
+    group: &'static str,
+    name: String,
+    outcomes: Vec<Outcome>,
+}
+
+/// Prints two Markdown tables for each suite: the scores of each method, and those of the first by
+/// kind of data. A run that is not narrowed to some suites or methods also scores the detectors.
 pub fn run(options: &Options) -> Result<()> {
+    if options.check {
+        return check(options.seed);
+    }
     let mut names = options.method.clone();
     if names.is_empty() {
         let estimators = registry::catalog()
@@ -38,30 +53,36 @@ pub fn run(options: &Options) -> Result<()> {
         names.extend(estimators.map(|entry| entry.info.name.to_owned()));
     }
     let suites = if options.suite.is_empty() {
-        &Suite::ALL[..]
+        Suite::value_variants()
     } else {
         &options.suite
     };
-    for suite in suites {
-        let cases = suite.cases();
-        println!("## {} ({} cases)\n", suite.title(), cases.len());
-        let mut outcomes = vec![Vec::new(); names.len()];
-        for case in &cases {
-            for ((name, outcome), all) in names
+    let mut all = Vec::new();
+    for &suite in suites {
+        let rows = attempt(suite, &names, options.seed, 1)?;
+        println!("## {}\n", suite.title());
+        for row in rows.iter().filter(|_| options.cases) {
+            names
                 .iter()
-                .zip(attempt(case, &names, options.seed)?)
-                .zip(&mut outcomes)
-            {
-                if options.cases {
-                    println!("    {case}: {name} {outcome}");
-                }
-                all.push(outcome);
-            }
+                .zip(&row.outcomes)
+                .for_each(|(name, outcome)| println!("    {}: {name} {outcome}", row.name));
         }
-        print_tables(
-            &cases,
-            names.iter().map(String::as_str).zip(outcomes).collect(),
+        print_methods(&names, &rows);
+        let mut groups: Vec<&str> = rows.iter().map(|row| row.group).collect();
+        groups.sort_unstable();
+        groups.dedup();
+        let of_group = |group| score(rows.iter().filter(|row| row.group == group), 0..1);
+        print_table(
+            &format!("`{}` on", names[0]),
+            groups
+                .iter()
+                .map(|&group| (group.to_owned(), of_group(group))),
         );
+        all.extend(rows);
+    }
+    if suites.len() > 1 {
+        println!("## All suites\n");
+        print_methods(&names, &all);
     }
     if options.suite.is_empty() && options.method.is_empty() {
         println!("## Structure\n\n{}", structure::tables(options.seed)?);
@@ -69,102 +90,124 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Runs each method on one case, with shared searches.
-fn attempt(case: &Case, names: &[String], seed: u64) -> Result<Vec<Outcome>> {
+/// The quick part. Its bars are the promises of the verdicts, and a little above today's errors.
+fn check(seed: u64) -> Result<()> {
+    let names = ["auto", "mle", "cdim", "slope"].map(String::from);
+    for (suites, most_error, most_score) in [
+        (&[Suite::Benchmark, Suite::HeldOut][..], 0.03, 0.5),
+        (&[Suite::Product, Suite::Real][..], 0.08, 1.0),
+    ] {
+        let rows = suites
+            .iter()
+            .map(|&suite| attempt(suite, &names, seed, 3))
+            .collect::<Result<Vec<_>>>()?;
+        let rows: Vec<Row> = rows.into_iter().flatten().collect();
+        print_methods(&names, &rows);
+        let (auto, others) = (score(&rows, 0..1), score(&rows, 1..names.len()));
+        ensure!(
+            auto.mean_error <= most_error && auto.interval_score <= most_score,
+            "`auto` has become less accurate"
+        );
+        ensure!(
+            auto.reliable >= 0.7,
+            "`auto` calls too few answers reliable"
+        );
+        ensure!(
+            auto.reliable_covered >= 0.97 && others.reliable_covered >= 0.95,
+            "too many reliable intervals miss"
+        );
+        ensure!(
+            others.lower_bounds_true >= 0.95,
+            "too many lower bounds are false"
+        );
+    }
+    Ok(())
+}
+
+/// Runs each method on one in `stride` of the cases that have a dimension.
+fn attempt(suite: Suite, names: &[String], seed: u64, stride: usize) -> Result<Vec<Row>> {
     let methods: Vec<_> = names
         .iter()
         .map(|name| registry::estimator(name))
         .collect::<Result<_, _>>()?;
-    let settings = Settings {
+    let settings = || Settings {
         pointwise: false,
         ..Settings::default()
     };
-    let analysis = Analysis::with_settings(case.draw(seed), settings)?;
-    analysis.prepare(methods.iter().map(|method| method.needs()))?;
-    let outcome =
-        |estimate: conedim::Result<_>| Outcome::new(case.dimension as f64, estimate.ok().as_ref());
-    Ok(methods
-        .iter()
-        .map(|method| outcome(analysis.run(method.as_ref())))
-        .collect())
-}
-
-fn print_tables(cases: &[Case], mut methods: Vec<(&str, Vec<Outcome>)>) {
-    methods.sort_by(|a, b| {
-        Score::of(&a.1)
-            .mean_error
-            .total_cmp(&Score::of(&b.1).mean_error)
-    });
-    print_header(&[
-        "Mean error",
-        "Median error",
-        "No answer",
-        "Reliable",
-        "Of those, covered",
-    ]);
-    for (name, outcomes) in &methods {
-        let score = Score::of(outcomes);
-        print_row(
+    let row = |group, name, analysis: Analysis<'_>, truth| {
+        analysis.prepare(methods.iter().map(|method| method.needs()))?;
+        let outcomes = methods
+            .iter()
+            .map(|method| Outcome::new(truth, analysis.run(method.as_ref()).ok().as_ref()));
+        Ok(Row {
+            group,
             name,
-            [
-                score.mean_error,
-                score.median_error,
-                score.unanswered,
-                score.reliable,
-                score.covered,
-            ],
-        );
-    }
-
-    let mut groups: Vec<&str> = Vec::new();
-    for group in (0..3).flat_map(|aspect| cases.iter().map(move |case| case.groups()[aspect])) {
-        if !groups.contains(&group) {
-            groups.push(group);
-        }
-    }
-    let members = |group: &str| -> Vec<usize> {
-        (0..cases.len())
-            .filter(|&index| cases[index].groups().contains(&group))
-            .collect()
+            outcomes: outcomes.collect(),
+        })
     };
-    groups.retain(|group| members(group).len() < cases.len());
-    println!("\nMean error by kind of data:\n");
-    print_header(&groups);
-    for (name, outcomes) in &methods {
-        let within = |group: &&str| {
-            members(group)
-                .iter()
-                .map(|&index| outcomes[index])
-                .collect::<Vec<_>>()
+    if let Some(folder) = real::folder().filter(|_| suite == Suite::Real) {
+        let real = |case: real::Real| {
+            let name = case.array.clone().unwrap_or(case.file.into());
+            row(
+                case.group,
+                name,
+                case.load(&folder, settings())?,
+                case.truth,
+            )
         };
-        print_row(
-            name,
-            groups
-                .iter()
-                .map(|group| Score::of(&within(group)).mean_error),
-        );
+        return real::cases()
+            .into_par_iter()
+            .step_by(stride)
+            .map(real)
+            .collect();
     }
+    let simulated = suite
+        .cases()
+        .into_par_iter()
+        .step_by(stride)
+        .filter_map(|(group, case)| {
+            let (points, truth) = case.draw(seed);
+            let run = |truth| {
+                row(
+                    group,
+                    case.to_string(),
+                    Analysis::with_settings(points, settings())?,
+                    truth,
+                )
+            };
+            truth.value().map(run)
+        });
+    simulated.collect()
+}
+
+/// The score of some of the methods together.
+fn score<'r>(rows: impl IntoIterator<Item = &'r Row>, methods: std::ops::Range<usize>) -> Score {
+    let outcomes = rows
+        .into_iter()
+        .flat_map(|row| row.outcomes[methods.clone()].to_vec());
+    Score::of(&outcomes.collect::<Vec<_>>())
+}
+
+fn print_methods(names: &[String], rows: &[Row]) {
+    let each = names
+        .iter()
+        .enumerate()
+        .map(|(at, name)| (format!("`{name}`"), score(rows, at..at + 1)));
+    let mut scores: Vec<(String, Score)> = each.collect();
+    scores.sort_by(|a, b| a.1.mean_error.total_cmp(&b.1.mean_error));
+    scores.extend((names.len() > 2).then(|| {
+        (
+            format!("All but `{}`", names[0]),
+            score(rows, 1..names.len()),
+        )
+    }));
+    print_table("Method", scores);
+}
+
+fn print_table(heading: &str, rows: impl IntoIterator<Item = (String, Score)>) {
+    let rules = " ---: |".repeat(Score::HEADINGS.split('|').count());
+    println!("| {heading} | {} |\n| --- |{rules}", Score::HEADINGS);
+    rows.into_iter()
+        .for_each(|(name, score)| println!("| {name} | {score} |"));
     println!();
-}
-
-fn print_header(columns: &[&str]) {
-    println!(
-        "| Method | {} |\n| --- |{}",
-        columns.join(" | "),
-        " ---: |".repeat(columns.len())
-    );
-}
-
-fn print_row(name: &str, shares: impl IntoIterator<Item = f64>) {
-    let cell = |share: f64| {
-        if share.is_nan() {
-            "-".to_owned()
-        } else {
-            format!("{:.1}%", 100.0 * share)
-        }
-    };
-    println!(
-        "| `{name}` | {} |",
-        shares.into_iter().map(cell).collect::<Vec<_>>().join(" | ")
-    );
 }

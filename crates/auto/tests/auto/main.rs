@@ -5,6 +5,8 @@ mod equations;
 mod hard_inputs;
 mod manifolds;
 mod parts;
+mod recordings;
+mod samplings;
 mod units;
 
 use conedim_auto::Auto;

@@ -110,3 +110,36 @@ fn a_sample_gives_values_for_its_rows_alone() {
         300
     );
 }
+
+#[test]
+fn parts_of_many_dimensions_are_told_apart_row_by_row() {
+    for (dimensions, points) in [([10, 25, 50], 1000), ([6, 14, 40], 2500)] {
+        let cube = |at: usize| {
+            let shape = format!("cube:dimension={}", dimensions[at]);
+            draw(recipe(&shape, points).columns(100)) + 2.0 * at as f64
+        };
+        let analysis = Analysis::new(concatenate![Axis(0), cube(0), cube(1), cube(2)]).unwrap();
+        let values = analysis.run(&Auto::default()).unwrap().pointwise.unwrap();
+        for (rows, dimension) in values.chunks(points).zip(dimensions) {
+            assert!(share(rows, dimension.into()) > 0.95, "{dimension}");
+        }
+    }
+}
+
+#[test]
+fn no_row_exceeds_the_number_of_columns() {
+    let mut points = draw(recipe("sphere", 1000));
+    points.row_mut(0).fill(1000.0);
+    let estimate = Analysis::new(points)
+        .unwrap()
+        .run(&Auto::default())
+        .unwrap();
+    assert_eq!(estimate.dimension, Some(2.0));
+    assert!(
+        estimate
+            .pointwise
+            .unwrap()
+            .iter()
+            .all(|&value| value <= 3.0)
+    );
+}

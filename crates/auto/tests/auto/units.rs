@@ -79,3 +79,29 @@ fn both_readings_are_shown_where_the_numbers_cannot_decide() {
         note.message
     );
 }
+
+#[test]
+fn the_thickness_of_a_floor_is_not_a_unit() {
+    for (tilt, thickness) in [(0.0, 0.005), (0.0, 0.05), (0.002, 0.005)] {
+        let floor = draw(recipe("cube:dimension=2", 3000)) * 20.0;
+        let height =
+            normal(3000, 1, 5) * thickness + &floor.column(0).insert_axis(Axis(1)) * tilt - 1.8;
+        let estimate = estimate(&concatenate![Axis(1), floor, height]);
+        assert_reliable(&estimate, 2.0, 0.0);
+        assert!(!estimate.has_note("standardized"));
+    }
+}
+
+#[test]
+fn the_channels_of_a_layer_are_left_as_they_are() {
+    for (channels, offset) in [(24, 1.0), (64, 2.0), (200, 3.0)] {
+        let inputs = normal(1500, 4, 6).dot(&normal(4, channels, 7)) / 2.0;
+        let layer = (inputs - normal(1, channels, 8).abs() * offset).mapv(|x| x.max(0.0))
+            * (normal(1, channels, 9) * 0.7).exp();
+        let estimate = estimate(&layer);
+        assert!(
+            !estimate.has_note("standardized") && !estimate.has_note("units"),
+            "{channels}"
+        );
+    }
+}

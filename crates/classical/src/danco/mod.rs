@@ -10,7 +10,6 @@ use conedim_core::{
 
 use self::calibration::Calibration;
 use self::statistics::Statistics;
-use crate::shared::scrutiny::scrutinize;
 use crate::shared::{FEWEST_POINTS, K, neighborhoods, require};
 
 static INFO: MethodInfo = MethodInfo {
@@ -103,11 +102,11 @@ impl Estimator for Danco {
             measured.dimension = calibration.best_dimension(self.max.min(columns))?;
             measured.standard_error *= measured.dimension / data.distances.dimension;
         }
-        let mut estimate = scrutinize(self, analysis, measured)?;
-        if self.max < columns && estimate.dimension == Some(self.max as f64) {
+        let mut claim = measured.claim(analysis)?;
+        if self.max < columns && claim.dimension == self.max as f64 {
             let message = format!("The estimate has reached max = {}; raise it.", self.max);
-            estimate.doubt(Verdict::LowerBound, Note::new(NoteCode::Ceiling, message));
+            claim.limit(Verdict::LowerBound, Note::new(NoteCode::Ceiling, message));
         }
-        Ok(estimate)
+        claim.judge(self, analysis)
     }
 }

@@ -6,7 +6,7 @@ use conedim_core::local::Mean;
 use conedim_core::{Neighborhoods, Result};
 
 use crate::shared::likelihood::most_likely;
-use crate::shared::scrutiny::Measured;
+use crate::shared::measured::Measured;
 
 /// The fitted laws of a data set's neighbour distances and angles.
 #[derive(Debug, Clone, Copy)]

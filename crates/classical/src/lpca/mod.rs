@@ -7,9 +7,10 @@ use conedim_core::{
     Result, parameters,
 };
 use conedim_geometry::SymmetricEigen;
+use conedim_profile::Cloud;
 
-use crate::shared::scrutiny::{Measured, scrutinize};
-use crate::shared::spectrum::{Cloud, whole_sample};
+use crate::shared::measured::Measured;
+use crate::shared::whole::whole_sample;
 use crate::shared::{Choice, FEWEST_POINTS, Pointwise, nearest, require};
 
 static INFO: MethodInfo = MethodInfo {
@@ -144,7 +145,7 @@ impl Lpca {
         analysis.require_points(FEWEST_POINTS, "lpca")?;
         let points = whole_sample(analysis);
         let dimension = self.of_cloud(&Cloud::new(analysis.space(), &points), &mut Vec::new());
-        scrutinize(self, analysis, Measured::of_directions(dimension))
+        Measured::of_directions(dimension).judge(self, analysis)
     }
 }
 

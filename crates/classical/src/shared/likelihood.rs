@@ -4,7 +4,7 @@ use conedim_core::{Neighborhoods, Result};
 
 use rayon::prelude::*;
 
-use super::scrutiny::{Evidence, Measured};
+use super::measured::{Evidence, Measured};
 
 /// `ln(r_far / r_near)` at each centre where it is finite. Ranks count from 1.
 pub fn log_ratios(neighborhoods: &Neighborhoods<'_>, near: usize, far: usize) -> Result<Vec<f64>> {

@@ -1,10 +1,9 @@
 //! What the estimators have in common.
 
 pub mod likelihood;
+pub mod measured;
 mod pointwise;
-pub mod scrutiny;
-pub mod spectrum;
-pub mod yardstick;
+pub mod whole;
 
 use conedim_core::{Analysis, Argument, Error, Needs, Neighborhoods, Parameter, Request, Result};
 pub use pointwise::{Average, Pointwise};

@@ -3,7 +3,7 @@
 use conedim_core::local::{Mean, median};
 use conedim_core::{Analysis, Estimate, Method, Neighborhood, Result};
 
-use super::scrutiny::{Evidence, Measured, scrutinize};
+use super::measured::{Evidence, Measured};
 use super::{Choice, neighborhoods};
 
 /// How the dimensions at the points become one number.
@@ -85,7 +85,7 @@ impl Pointwise {
             defined_share: average.count as f64 / neighborhoods.len() as f64,
             evidence: self.evidence,
         };
-        let mut estimate = scrutinize(method, analysis, measured)?;
+        let mut estimate = measured.judge(method, analysis)?;
         estimate.pointwise = pointwise;
         Ok(estimate)
     }

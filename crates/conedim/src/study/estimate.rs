@@ -45,6 +45,7 @@ impl<'a> Study<'a> {
             dimension: first.dimension,
             interval: first.interval,
             explanation: first.explanation.clone(),
+            linear: estimates.iter().find_map(|estimate| estimate.linear),
             estimates,
             asked: asked.len(),
         };

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{LeftOut, Options, Source};
 use crate::auto::Scaling;
 use crate::series::Embedding;
-use crate::{Estimate, Feature, Metric, Note, Parameters, Piece, Verdict};
+use crate::{Estimate, Feature, Linear, Metric, Note, Parameters, Piece, Verdict};
 
 /// What a [`Task`](super::Task) found, how far that can be trusted, and on what data.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -83,6 +83,8 @@ pub struct Dimensions {
     /// The answer in a sentence of plain words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
+    /// The count of principal components, if `auto` was among the methods.
+    pub linear: Option<Linear>,
     /// One estimate per method. Their values per row are in [`Outcome::per_row`].
     pub estimates: Vec<Estimate>,
     /// How many of them were asked for. The rest are there for comparison.

@@ -1,5 +1,6 @@
 //! Searches and counts, each made once and shared by every method that can use it.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use conedim_neighbors::{Graph, Search, Window};
@@ -17,6 +18,7 @@ pub(super) struct Cache {
     graphs: Mutex<Vec<(Request, Arc<Graph>)>>,
     counts: Mutex<Vec<(Centres, Arc<CentreCounts>)>>,
     pairs: Mutex<Vec<PairCounts>>,
+    shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// The lock is never held during a computation, which may run other jobs on this thread.
@@ -81,6 +83,29 @@ impl Analysis<'_> {
         Ok(neighborhoods)
     }
 
+    /// Whatever else methods compute from the data in common: the value for `key`, computed once.
+    pub fn shared<K, T>(&self, key: K, compute: impl FnOnce() -> Result<T>) -> Result<T>
+    where
+        K: PartialEq + Send + Sync + 'static,
+        T: Clone + Send + Sync + 'static,
+    {
+        let entry = {
+            let entries = lock(&self.cache.shared);
+            let mut typed = entries
+                .iter()
+                .filter_map(|entry| entry.downcast_ref::<(K, T)>());
+            typed
+                .find(|entry| entry.0 == key)
+                .map(|entry| entry.1.clone())
+        };
+        if let Some(value) = entry {
+            return Ok(value);
+        }
+        let value = compute()?;
+        lock(&self.cache.shared).push(Arc::new((key, value.clone())));
+        Ok(value)
+    }
+
     /// Makes the searches that these methods will need, widest first, so that they share them.
     pub fn prepare(&self, needs: impl IntoIterator<Item = Needs>) -> Result<()> {
         let mut requests: Vec<Request> = needs
@@ -88,6 +113,10 @@ impl Analysis<'_> {
             .filter(|needs| (1..self.len()).contains(&needs.neighbors))
             .map(|needs| Request::new(needs.neighbors).centres(self.centres(needs.sample)))
             .collect();
+        // A method on its own knows best what to search for.
+        if requests.len() == 1 {
+            return Ok(());
+        }
         requests.sort_by_key(|request| {
             std::cmp::Reverse((request.k, request.centres.count(self.len())))
         });

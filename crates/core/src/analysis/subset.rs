@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use conedim_neighbors::Search;
+
 use super::duplicates::RowMap;
 use super::index_of;
 use crate::{Analysis, Result};
@@ -43,6 +45,26 @@ impl Analysis<'_> {
             notes: self.notes.clone(),
             ..Analysis::of_index(index, self.settings.clone())
         })
+    }
+
+    /// For each point, the position in `points` of the one that is nearest to it.
+    pub fn nearest_among(&self, points: &[u32]) -> Result<Vec<u32>> {
+        let space = self.space();
+        if space.columns().is_some() {
+            let index = index_of(space.select(points), &self.settings);
+            let graph = index.nearest(&Search::new(1).outside_queries(space))?;
+            return Ok(graph.rows().map(|row| row.indices[0]).collect());
+        }
+        let nearest = |point: usize| {
+            let distances = points
+                .iter()
+                .map(|&other| space.distance(point, other as usize));
+            distances
+                .zip(0..)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, position)| position)
+        };
+        Ok((0..space.len()).filter_map(nearest).collect())
     }
 
     /// Adds rows without a point at the end, up to `rows` in all.

@@ -22,6 +22,9 @@ pub struct Estimate {
     /// The answer in a sentence of plain words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
+    /// The count of principal components, if the method measured it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub linear: Option<Linear>,
     /// One value per input row, NaN where there is none. Present when the method is pointwise and
     /// [`Settings::pointwise`](crate::Settings::pointwise) is on.
     #[serde(
@@ -38,22 +41,30 @@ pub struct Estimate {
     pub tables: Vec<Table>,
 }
 
+/// How many principal components the data needs. A curved shape needs more than its dimension.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Linear {
+    /// Those that stand above the noise.
+    pub above_noise: usize,
+    /// Those that hold 90% of the variance, unless the sample is too small to count so many.
+    pub for_90_percent: Option<usize>,
+    /// The same for 99%.
+    pub for_99_percent: Option<usize>,
+}
+
 impl Estimate {
-    /// A reliable estimate by `method`, or an unreliable one without a value if `dimension` is not
-    /// finite.
+    /// An estimate by `method`, without a value if `dimension` is not finite. It is `Unreliable` until
+    /// diagnostics have earned it a better verdict.
     pub fn new(method: &(impl Method + ?Sized), dimension: f64) -> Self {
         Self {
             method: method.info().name.to_owned(),
             parameters: method.parameters(),
             dimension: dimension.is_finite().then_some(dimension),
             interval: None,
-            verdict: if dimension.is_finite() {
-                Verdict::Reliable
-            } else {
-                Verdict::Unreliable
-            },
+            verdict: Verdict::Unreliable,
             notes: Vec::new(),
             explanation: None,
+            linear: None,
             pointwise: None,
             curves: Vec::new(),
             tables: Vec::new(),

@@ -6,7 +6,7 @@ mod note;
 mod structure;
 mod verdict;
 
-pub use estimate::Estimate;
+pub use estimate::{Estimate, Linear};
 pub use exhibits::{Axis, Cell, Curve, Series, SeriesStyle, Table};
 pub use note::{Note, NoteCode};
 pub use structure::{Detection, Feature, Piece, Separation};

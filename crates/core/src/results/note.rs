@@ -61,6 +61,8 @@ pub enum NoteCode {
     Ties,
     /// The points come in small tight groups.
     Clumps,
+    /// A few central points were set aside.
+    Hubs,
     /// Scatter was taken for noise.
     Noise,
     /// The data has parts of different dimension.

@@ -22,7 +22,7 @@ const DEFAULT_SAMPLE: usize = 2_000;
 /// Methods check their answers on a few hundred centres and a few dozen neighbours, whatever they
 /// need for the answer itself.
 const FEWEST_CENTRES: usize = 512;
-const FEWEST_NEIGHBORS: usize = 32;
+const FEWEST_NEIGHBORS: usize = 64;
 /// Near-copies may use up the places of so many neighbours that the search is repeated, at most
 /// this many times as wide.
 const MOST_WIDENING: usize = 32;

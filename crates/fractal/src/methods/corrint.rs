@@ -116,7 +116,7 @@ impl Estimator for CorrInt {
         let typical = TypicalSlope::of_neighborhoods(&neighborhoods);
         let region = ScalingRegion::within(&integral).map(|region| region.with_typical(typical));
         let region = or_reason(region, NoteCode::NoScalingRegion)?;
-        Ok(judge(self, &fit, &region, true))
+        judge(self, analysis, &fit, &region, true)
     }
 }
 

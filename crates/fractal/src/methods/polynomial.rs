@@ -1,6 +1,6 @@
 use conedim_core::{
     Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Note, NoteCode, Parameter,
-    Parameters, Result, Verdict, parameters,
+    Parameters, Result, parameters,
 };
 
 use super::{RADII, SLIDES, Study};
@@ -91,17 +91,12 @@ impl Estimator for Polynomial {
         }
 
         if estimate.dimension == Some(degree as f64) && degree < columns {
-            // Where the slope reaches the ceiling, the ceiling explains every other doubt.
-            if study.reaches(degree as f64) && estimate.verdict != Verdict::Unreliable {
-                estimate.verdict = Verdict::LowerBound;
-            }
             let message = format!(
                 "The answer is the highest power in the fit, {degree}; a higher `degree` may give more."
             );
-            estimate.doubt(
-                Verdict::LowerBound,
-                Note::new(NoteCode::HighestPower, message),
-            );
+            estimate
+                .notes
+                .push(Note::new(NoteCode::HighestPower, message));
         }
         Ok(estimate)
     }

@@ -43,12 +43,6 @@ impl<'s> Study<'s> {
             .filter(|_| *self.radii == Radii::Auto)
     }
 
-    /// Whether the slope at some scale allows a dimension as high as this.
-    pub fn reaches(&self, dimension: f64) -> bool {
-        let interval = self.region.as_ref().ok().and_then(ScalingRegion::interval);
-        interval.is_some_and(|[_, highest]| highest >= dimension)
-    }
-
     /// Counts at the radii that suit `model`, fits it, and judges the result.
     pub fn estimate(&self, method: &impl Method, model: Model) -> Result<Estimate> {
         self.radii.check()?;
@@ -95,7 +89,13 @@ impl<'s> Study<'s> {
             Ok(fit) => fit,
             Err(reason) => return Ok(Estimate::declined(method, reason)),
         };
-        let mut estimate = judge(method, &fit, &self.region, self.chosen_region().is_some());
+        let mut estimate = judge(
+            method,
+            &self.analysis,
+            &fit,
+            &self.region,
+            self.chosen_region().is_some(),
+        )?;
         if let Some(regression) = &fit.regression {
             estimate
                 .curves

@@ -1,6 +1,7 @@
 //! From a fit and the scaling region to an estimate with an interval and a verdict.
 
-use conedim_core::{Error, Estimate, Method, Note, NoteCode, Result, Verdict};
+use conedim_core::{Analysis, Error, Estimate, Method, Note, NoteCode, Result, Verdict};
+use conedim_diagnostics::Claim;
 
 use crate::{Fit, ScalingRegion, exhibits};
 
@@ -27,24 +28,29 @@ pub(super) fn or_reason<T>(result: Result<T>, code: NoteCode) -> Result<OrReason
 /// from the data, its interval also covers the region's, which allows for more than sampling error.
 pub(super) fn judge(
     method: &impl Method,
+    analysis: &Analysis<'_>,
     fit: &Fit,
     region: &OrReason<ScalingRegion>,
     chosen: bool,
-) -> Estimate {
-    let mut estimate = Estimate::new(method, fit.dimension);
-    estimate.interval = fit.interval;
-    let region = match region {
-        Ok(region) => region,
-        Err(reason) => {
-            estimate.doubt(Verdict::Unreliable, reason.clone());
-            return estimate;
-        }
+) -> Result<Estimate> {
+    let mut claim = Claim {
+        interval: fit.interval,
+        ..Claim::new(fit.dimension)
     };
-    estimate.curves.extend(exhibits::of_region(region));
-    if let Some((verdict, reason)) = region.doubt() {
-        estimate.doubt(verdict, reason);
+    match region {
+        Ok(region) => limit(&mut claim, fit, region, chosen),
+        Err(reason) => claim.limit(Verdict::Unreliable, reason.clone()),
     }
+    let mut estimate = claim.judge(method, analysis)?;
+    estimate
+        .curves
+        .splice(..0, region.iter().flat_map(exhibits::of_region));
+    Ok(estimate)
+}
 
+/// What the correlation sums themselves say against `fit`.
+fn limit(claim: &mut Claim, fit: &Fit, region: &ScalingRegion, chosen: bool) {
+    claim.limits.extend(region.doubt());
     let (slope, [from, to]) = (region.line().slope, region.ends());
     let few_pairs = || {
         Note::new(
@@ -53,35 +59,34 @@ pub(super) fn judge(
         )
     };
     let (Some(own), Some([low, high])) = (fit.interval, region.interval()) else {
-        estimate.doubt(Verdict::Unreliable, few_pairs());
-        return estimate;
+        claim.limit(Verdict::Unreliable, few_pairs());
+        return;
     };
     let tolerance = (0.15 * slope).max(0.25);
     if !(low.min(slope - tolerance)..=high.max(slope + tolerance)).contains(&fit.dimension) {
         let message = format!(
             "This fit differs from the slope of {slope:.2} over the scaling region, from r = {from:.2e} to {to:.2e}."
         );
-        estimate.doubt(
+        claim.limit(
             Verdict::ScaleDependent,
             Note::new(NoteCode::OffScalingRegion, message),
         );
     }
-    let widened = chosen || estimate.verdict == Verdict::ScaleDependent;
+    let widened = chosen || claim.best_verdict() == Verdict::ScaleDependent;
     let interval = if widened {
         [own[0].min(low), own[1].max(high)]
     } else {
         own
     };
     let highest = region.survey().ceiling().max(fit.dimension);
-    estimate.interval = Some([interval[0], interval[1].min(highest)]);
+    claim.interval = Some([interval[0], interval[1].min(highest)]);
     // Another verdict already explains why the widened interval is wide.
-    let [low, high] = if estimate.verdict == Verdict::Reliable {
+    let [low, high] = if claim.best_verdict() == Verdict::Reliable {
         interval
     } else {
         own
     };
     if high - low > fit.dimension.max(2.0) {
-        estimate.doubt(Verdict::Unreliable, few_pairs());
+        claim.limit(Verdict::Unreliable, few_pairs());
     }
-    estimate
 }

@@ -1,9 +1,9 @@
 //! Eigen-decomposition of symmetric matrices.
 
 use faer::Side;
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, s};
 
-use super::with_faer;
+use super::{product, with_faer};
 
 /// Eigenvalues and eigenvectors of a symmetric matrix.
 #[derive(Clone, Debug)]
@@ -45,6 +45,35 @@ impl SymmetricEigen {
         let values = with_faer(unit.view(), |m| m.self_adjoint_eigenvalues(Side::Lower));
         let values = values.expect("a finite symmetric matrix has eigenvalues");
         values.iter().rev().map(|value| value * scale).collect()
+    }
+
+    /// At least the `count` largest eigenvalues of a positive semi-definite matrix, and `count`
+    /// vectors. Where that is a small part of all, they come from subspace iteration, which is several
+    /// times faster. It is exact to rounding before a wide gap, and approximate where values are close.
+    pub fn leading(matrix: ArrayView2<f64>, count: usize) -> Self {
+        const ITERATIONS: usize = 2;
+        let n = order(matrix);
+        if n <= (3 * count / 2).max(16) {
+            let mut all = Self::new(matrix);
+            all.vectors.slice_collapse(s![..count.min(n), ..]);
+            return all;
+        }
+        // Any start will do that no data is likely to be orthogonal to.
+        let scrambled = |(i, j): (usize, usize)| {
+            let bits = ((i * count + j + 1) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            (bits ^ bits >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) as i64 as f64 / i64::MAX as f64
+        };
+        let mut basis = Array2::from_shape_fn((n, count), scrambled);
+        for _ in 0..ITERATIONS {
+            let image = product(basis.t(), matrix);
+            let unit = with_faer(image.t(), |image| image.qr().compute_thin_Q());
+            basis = Array2::from_shape_fn((n, count), |at| unit[at]);
+        }
+        let within = Self::new(product(basis.t(), product(matrix, basis.view()).view()).view());
+        Self {
+            values: within.values,
+            vectors: product(within.vectors.view(), basis.t()),
+        }
     }
 
     fn small<const N: usize>(matrix: ArrayView2<f64>) -> Self {

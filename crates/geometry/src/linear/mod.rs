@@ -11,8 +11,8 @@ mod quadratic;
 pub use components::{Origin, PrincipalComponents};
 pub use eigen::SymmetricEigen;
 pub use least_squares::Cholesky;
-pub use products::{add_scaled, dot, product};
-pub use quadratic::QuadraticFit;
+pub use products::{add_scaled, dot, product, square_of};
+pub use quadratic::quadratic_terms;
 
 use faer::MatRef;
 use ndarray::ArrayView2;

@@ -8,6 +8,9 @@ use super::with_faer;
 /// Below this many multiplications, plain loops beat the set-up cost of a blocked product.
 const BLOCKED_PRODUCT_WORK: usize = 512;
 
+/// From this order on, computing one triangle of a symmetric product pays for mirroring it.
+const TRIANGULAR_ORDER: usize = 96;
+
 /// The dot product of two slices of equal length.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -57,6 +60,30 @@ pub fn product(left: ArrayView2<f64>, right: ArrayView2<f64>) -> Array2<f64> {
         });
     }
     Array2::from_shape_vec((rows, columns), out).expect("the buffer has this shape")
+}
+
+/// `matrixᵀ · matrix`, of which large ones compute only one triangle.
+pub fn square_of(matrix: ArrayView2<f64>) -> Array2<f64> {
+    use faer::linalg::matmul::triangular::{self, BlockStructure};
+    let order = matrix.ncols();
+    if order < TRIANGULAR_ORDER {
+        return product(matrix.t(), matrix);
+    }
+    let mut out = vec![0.0; order * order];
+    with_faer(matrix, |matrix| {
+        triangular::matmul(
+            MatMut::from_row_major_slice_mut(&mut out, order, order),
+            BlockStructure::TriangularLower,
+            Accum::Replace,
+            matrix.transpose(),
+            BlockStructure::Rectangular,
+            matrix,
+            BlockStructure::Rectangular,
+            1.0,
+            Par::Seq,
+        );
+    });
+    Array2::from_shape_fn((order, order), |(i, j)| out[i.max(j) * order + i.min(j)])
 }
 
 /// Writes `N` columns of a product from `first` on, with their sums in registers. Returns `N`.

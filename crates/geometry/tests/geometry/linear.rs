@@ -1,4 +1,4 @@
-use conedim_geometry::{Origin, PrincipalComponents, QuadraticFit, SymmetricEigen, product};
+use conedim_geometry::{Origin, PrincipalComponents, SymmetricEigen, product, square_of};
 use ndarray::{Array1, Array2, Axis, s};
 
 use crate::{assert_close, random};
@@ -54,24 +54,20 @@ fn scores_keep_the_geometry_whether_from_offsets_or_dot_products() {
 }
 
 #[test]
-fn a_quadratic_fit_leaves_only_what_is_not_quadratic() {
-    let tangent = random(40, 2, 4);
-    let heights = Array2::from_shape_fn((40, 2), |(i, j)| {
-        let (x, y) = (tangent[[i, 0]], tangent[[i, 1]]);
-        [1.0 + x - 2.0 * x * y + y * y, x * x * x][j]
-    });
-    let fit = QuadraticFit::new((&tangent * 1e-120).view(), heights.view());
-    assert_eq!(fit.degrees_of_freedom, 34);
-    assert!(fit.residuals.column(0).iter().all(|r| r.abs() < 1e-12));
-    assert!(fit.residuals.column(1).iter().any(|r| r.abs() > 0.1));
-    assert!(fit.residuals.column(1).dot(&tangent.column(0)).abs() < 1e-12);
+fn a_square_is_the_product_with_the_transpose() {
+    for columns in [5, 130] {
+        let matrix = random(20, columns, 4);
+        assert_close(&square_of(matrix.view()), &matrix.t().dot(&matrix), 1e-12);
+        assert_close(&square_of(matrix.t()), &matrix.dot(&matrix.t()), 1e-12);
+    }
 }
 
 #[test]
-fn dependent_terms_cost_no_degrees_of_freedom() {
-    // On a circle, x² + y² is the constant term again.
-    let circle = Array2::from_shape_fn((30, 2), |(i, j)| [f64::cos, f64::sin][j](i as f64));
-    let fit = QuadraticFit::new(circle.view(), circle.slice(s![.., ..1]));
-    assert_eq!(fit.degrees_of_freedom, 25);
-    assert!(fit.residuals.iter().all(|r| r.abs() < 1e-12));
+fn leading_eigenpairs_rebuild_a_matrix_of_low_rank() {
+    for order in [10, 90] {
+        let matrix = square_of(random(6, order, 5).view());
+        let SymmetricEigen { values, vectors } = SymmetricEigen::leading(matrix.view(), 8);
+        let diagonal = Array2::from_diag(&Array1::from(values[..8].to_vec()));
+        assert_close(&vectors.t().dot(&diagonal).dot(&vectors), &matrix, 1e-10);
+    }
 }

@@ -107,6 +107,7 @@ class Estimate(Result):
     dimension: float | None
     interval: list[float] | None
     explanation: str | None = None
+    linear: Record | None = None
     estimates: list[Record]
 
     @property

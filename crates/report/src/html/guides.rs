@@ -7,9 +7,9 @@ pub(super) fn of_curve(name: &str) -> Option<&'static str> {
     match name {
         "dimension-by-scale" => Some(
             "Going right, each point is compared with more of its neighbours, so the view is coarser. \
-             Noise adds dimensions at fine scales, and curvature and edges distort coarse ones. A level \
-             stretch, or the same count of directions at several scales, is the dimension of the data. \
-             The grey range is the one that the answer rests on.",
+             Noise adds dimensions at fine scales, and curvature and edges distort coarse ones. The \
+             answer also rests on how flat the neighbourhoods are, so it may lie off the curve. A grey \
+             range marks the size at which they are flattest.",
         ),
         "embedding-sweep" => Some(
             "The series is unfolded into more and more coordinates. The estimate for a deterministic \

@@ -12,7 +12,9 @@ use self::plots::Answer;
 use crate::chart::{Chart, Figure, Panel};
 use crate::markup::{Escaped, put};
 use crate::tables::Grid;
-use crate::wording::{answer, data_summary, explanation, notes, qualifier, settings, thousands};
+use crate::wording::{
+    answer, data_summary, explanation, linear, notes, qualifier, settings, thousands,
+};
 
 /// The most names, notes, table rows or chart rows in one list, which keeps the page small.
 const MOST_NAMES: usize = 48;
@@ -64,7 +66,7 @@ fn meaning(verdict: Verdict) -> &'static str {
             "The method or the sample has hit a ceiling, so the truth may be higher."
         }
         Verdict::ScaleDependent => {
-            "The answer depends on how closely one looks. This is the best-supported scale."
+            "The answer depends on how closely one looks. The range is that of the chart below."
         }
         Verdict::Unreliable => "The data does not support an answer. The notes below say why.",
     }
@@ -114,7 +116,10 @@ impl Page {
                 meaning(verdict)
             );
         }
-        if let Some(explanation) = explanation(outcome) {
+        for explanation in [explanation(outcome), linear(outcome)]
+            .into_iter()
+            .flatten()
+        {
             put!(
                 self.0,
                 "<p class=\"explanation\">{}</p>\n",

@@ -1,8 +1,9 @@
 //! Choosing the size of a patch, from a sample of neighbourhoods of growing size.
 
-use conedim_core::local::{Mean, mean_log_ratio, quantile};
+use conedim_core::local::quantile;
 use conedim_core::{Analysis, Neighborhood, Neighborhoods, Note, NoteCode, Request, Result};
-use conedim_geometry::QuadraticFit;
+use conedim_geometry::quadratic_terms;
+use conedim_profile::Profile;
 
 use crate::local::{Frame, Sheet, WHOLE_RATIO};
 
@@ -12,8 +13,6 @@ pub(super) const PILOT: usize = 128;
 pub(crate) const REACH_RANK: usize = 20;
 /// The usual size of a patch: enough for two quadratic surfaces.
 const USUAL: usize = 48;
-/// The least data that any of the methods runs on.
-const FEWEST_POINTS: usize = 20;
 /// Neighbourhoods are examined in at most this many coordinates.
 const WIDEST: usize = 10;
 /// A sheet may be this thick, relative to the radius, before wider patches are tried.
@@ -52,11 +51,10 @@ struct Rung {
 }
 
 impl Scale {
-    /// The best scale whose patches have at most `limit` neighbours.
-    pub fn choose(analysis: &Analysis<'_>, limit: usize) -> Result<Self> {
-        analysis.require_points(FEWEST_POINTS, "finding structure")?;
+    /// The best scale for sheets of this `dimension` whose patches have at most `limit` neighbours.
+    pub fn choose(analysis: &Analysis<'_>, dimension: usize, limit: usize) -> Result<Self> {
         let points = analysis.len();
-        let least = (points / 10).clamp(FEWEST_POINTS / 2, USUAL);
+        let least = (points / 10).clamp(Profile::FEWEST_POINTS / 2, USUAL);
         let most = (points / 8).clamp(least, limit);
         let pilot = analysis.neighborhoods(&Request::new(most).centres(analysis.sample(PILOT)))?;
         let sizes = (0..)
@@ -65,20 +63,9 @@ impl Scale {
         let rungs = sizes
             .map(|size| Rung::new(&pilot, size))
             .collect::<Result<Vec<_>>>()?;
-        let (rung, dimension) = best(&rungs);
-        // Close sheets merge into more dimensions, which smaller neighbourhoods tell apart.
-        let by_tangents = dimension.min(Rung::new(&pilot, rung.neighbors / 2)?.dimension());
-
-        // Distances give a dimension without any tangent. Far more axes than that are no sheet.
-        let ratios = pilot.map(|around| mean_log_ratio(around.prefix(least).distances))?;
-        let by_distances = Mean::of(&ratios).value.recip();
-        let has_tangents = by_tangents < WIDEST && by_tangents as f64 <= 1.3 * by_distances + 1.0;
-        let dimension = if has_tangents {
-            by_tangents
-        } else {
-            (by_distances.round() as usize).clamp(1, points - 1)
-        };
-        let for_dimension = 8 * QuadraticFit::terms(dimension.min(4));
+        let rung = best(&rungs, dimension);
+        let has_tangents = dimension < WIDEST;
+        let for_dimension = 8 * quadratic_terms(dimension.min(4));
         let neighbors = rung.neighbors.max(for_dimension.min(most));
         let width = (2 * dimension + 1).clamp(4, dimension + 4).min(2 * WIDEST);
 
@@ -125,7 +112,7 @@ impl Scale {
                  {needed} points or more, and it has {points}."
             );
             (NoteCode::TooSparse, message)
-        } else if !self.has_tangents || thickness > THICKEST {
+        } else if !self.has_tangents || thickness.is_nan() || thickness > THICKEST {
             let message = format!(
                 "The sample is too sparse for its curvature and noise: no size of neighbourhood \
                  looks like a smooth sheet. The results assume dimension {dimension}."
@@ -159,11 +146,6 @@ impl Rung {
         })
     }
 
-    /// Crossings add dimensions, so this is read from below the median.
-    fn dimension(&self) -> usize {
-        (quantile(self.sheets.iter().map(|sheet| sheet.0 as f64), 0.25) as usize).max(1)
-    }
-
     /// A quantile of the thickness of the sheets of one dimension, or NaN if there are none.
     fn thickness(&self, dimension: usize, share: f64) -> f64 {
         let alike = self.sheets.iter().filter(|sheet| sheet.0 == dimension);
@@ -171,9 +153,9 @@ impl Rung {
     }
 }
 
-/// The size to work at, and the dimension. It takes the smallest size that sees past the noise's
+/// The size to work at. It takes the smallest size that sees past the noise's
 /// extra dimensions, and then larger ones for as long as the sheets are thick and getting thinner.
-fn best(rungs: &[Rung]) -> (&Rung, usize) {
+fn best(rungs: &[Rung], dimension: usize) -> &Rung {
     let lowest = rungs
         .iter()
         .map(|rung| rung.strict_dimension)
@@ -182,7 +164,6 @@ fn best(rungs: &[Rung]) -> (&Rung, usize) {
         .iter()
         .position(|rung| rung.strict_dimension <= lowest + 0.15)
         .unwrap_or(0);
-    let dimension = rungs[at].dimension();
     // Wider neighbourhoods hold more crossings, so only the thinnest show what the noise does.
     let thinnest = |rung: &Rung| rung.thickness(dimension, 0.1);
     while let [rung, next, ..] = &rungs[at..]
@@ -191,7 +172,7 @@ fn best(rungs: &[Rung]) -> (&Rung, usize) {
     {
         at += 1;
     }
-    (&rungs[at], dimension)
+    &rungs[at]
 }
 
 /// The thickness of the thinner patches. Curvature and crossings only add to it, and add less to

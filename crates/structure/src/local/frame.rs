@@ -1,7 +1,8 @@
 //! A few coordinates for the points of one neighbourhood.
 
 use conedim_core::Space;
-use conedim_geometry::{Origin, PrincipalComponents};
+use conedim_geometry::Origin;
+use conedim_profile::Cloud;
 use ndarray::ArrayView2;
 
 /// A centre and its neighbours, with the centre first and at the origin.
@@ -28,19 +29,27 @@ impl Frame {
     ) {
         let k = neighbors.len();
         let unit = if radius > 0.0 { radius } else { 1.0 };
-        let stored = space.columns().filter(|&columns| columns <= k.max(width));
-        match stored {
-            Some(_) => space.offsets(centre, neighbors, unit, &mut self.buffer),
-            None => space.gram(centre, neighbors, unit, &mut self.buffer),
-        }
-        let loaded = ArrayView2::from_shape((k, stored.unwrap_or(k)), &self.buffer);
-        let loaded = loaded.expect("one row per neighbour");
-        let components = match stored {
-            _ if loaded.ncols() <= width && (stored.is_some() || k == 0) => None,
-            Some(_) => Some(PrincipalComponents::from_offsets(loaded, Origin::Apex)),
-            None => Some(PrincipalComponents::from_gram(loaded, Origin::Apex)),
+        let components;
+        let coordinates = match space.columns().filter(|&columns| columns <= width) {
+            _ if k == 0 => {
+                ArrayView2::from_shape((0, space.columns().unwrap_or(0).min(width)), &[])
+                    .expect("no rows")
+            }
+            Some(columns) => {
+                space.offsets(centre, neighbors, unit, &mut self.buffer);
+                ArrayView2::from_shape((k, columns), &self.buffer).expect("one row per neighbour")
+            }
+            None => {
+                let cloud = Cloud {
+                    space,
+                    points: neighbors,
+                    origin: centre,
+                    length: unit,
+                };
+                components = cloud.components(Origin::Apex, &mut self.buffer);
+                components.scores.view()
+            }
         };
-        let coordinates = components.as_ref().map_or(loaded, |it| it.scores.view());
         self.len = k + 1;
         self.columns.clear();
         for column in coordinates.columns().into_iter().take(width) {

@@ -1,6 +1,6 @@
 //! One smooth sheet: heights that are a quadratic in a few tangent coordinates.
 
-use conedim_geometry::{Cholesky, QuadraticFit, SymmetricEigen, add_scaled, dot};
+use conedim_geometry::{Cholesky, SymmetricEigen, add_scaled, dot, quadratic_terms};
 use ndarray::{Array2, ArrayView2};
 
 use super::Frame;
@@ -94,8 +94,8 @@ impl Sheet {
         scratch.columns.resize(len, 1.0);
         scratch.columns.extend_from_slice(tangent);
         // With hardly more points than terms, a quadratic would fit anything.
-        if len >= 2 * QuadraticFit::terms(self.dimension) {
-            self.terms = QuadraticFit::terms(self.dimension);
+        if len >= 2 * quadratic_terms(self.dimension) {
+            self.terms = quadratic_terms(self.dimension);
             for (i, first) in tangent.chunks_exact(len).enumerate() {
                 for second in tangent.chunks_exact(len).take(i + 1) {
                     scratch
