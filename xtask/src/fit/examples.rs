@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use conedim::Analysis;
 use conedim::diagnostics::model::{Candidate, Kind, features};
 use conedim::profile::{Effort, Profile};
@@ -77,7 +77,7 @@ pub fn simulate(total: usize, folder: Option<&Path>) -> Result<Vec<Example>> {
 
 fn measure(case: &Case) -> Result<Measured> {
     let (points, truth) = case.draw(SEED);
-    let analysis = Analysis::new(points)?;
+    let analysis = Analysis::new(points).with_context(|| case.to_string())?;
     let profiles = [
         Profile::of(&analysis, Effort::Full)?,
         Profile::of(&analysis, Effort::Quick)?,

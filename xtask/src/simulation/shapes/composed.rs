@@ -293,6 +293,7 @@ fn closed(draw: &mut Draw, d: usize) -> Array2<f64> {
         3 => {
             let power = draw.scale(1.0, 300.0);
             map_rows(&draw.uniform(d + 1, -1.0, 1.0), |p| {
+                let p = &p / p.fold(0.0, |most, x| x.abs().max(most));
                 (&p / p.abs().powf(power).sum().powf(power.recip())).to_vec()
             })
         }

@@ -42,8 +42,8 @@ pub const FILMS: &[Family] = &[Family {
     kind: "rough",
     dimensions: &[1],
     generate: |draw, d| {
-        let (first, second, outputs) = (field(draw, d), field(draw, d), draw.count(100, 600));
-        let frames = draw.layer(&beside(&[&first, &second]), outputs);
+        let (field, outputs) = (field(draw, d), draw.count(100, 600));
+        let frames = draw.layer(&field, outputs);
         standard(frames, outputs) + draw.normal(outputs) * draw.scale(0.01, 0.2)
     },
 }];
