@@ -2,7 +2,7 @@
 //!
 //! Each centre's distance-ratio estimate is averaged with those of the centres around it. If the
 //! averages fall into separate modes, the model reads each like a data set of its own, and a split
-//! stands only where the intervals on its two sides are apart.
+//! stands only where the dimension on one side lies above the interval on the other.
 
 use conedim_core::local::{mean_log_ratio, median};
 use conedim_core::{Analysis, Request, Result};
@@ -56,7 +56,7 @@ pub fn divide(sample: &Sample<'_>, whole: Reference) -> Result<Vec<Part>> {
                     && lower.reference.likeliest.kind != Kind::Varying
             }
             ([Some(lower), Some(upper)], Effort::Full) => {
-                lower.reference.interval[1] <= upper.reference.interval[0]
+                lower.reference.interval[1] < upper.reference.dimension
                     && lower.reference.likeliest.kind != Kind::Varying
             }
             _ => false,

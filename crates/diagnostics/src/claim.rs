@@ -111,10 +111,12 @@ impl Claim {
             let message = format!(
                 "The value is above the number of columns, {most}, which no dimension can be."
             );
-            (
-                Verdict::Unreliable,
-                Some(Note::new(NoteCode::Overshoot, message)),
-            )
+            let verdict = if value > AGREEMENT * most {
+                Verdict::Unreliable
+            } else {
+                Verdict::ScaleDependent
+            };
+            (verdict, Some(Note::new(NoteCode::Overshoot, message)))
         } else if value > AGREEMENT * across_scales[1] {
             let message = format!(
                 "This method reads too high here: the neighbourhoods show a dimension of {shown}."
@@ -136,7 +138,13 @@ impl Claim {
         estimate
             .notes
             .extend(reason.filter(|_| self.limits.iter().all(|limit| limit.0 != verdict)));
-        estimate.verdict = verdict.max(self.best_verdict());
+        // A value far below the truth is a floor, at whatever scale the method took it.
+        let is_floor = AGREEMENT * value < reference.least;
+        estimate.verdict = if is_floor {
+            verdict
+        } else {
+            verdict.max(self.best_verdict())
+        };
         estimate.interval = match estimate.verdict {
             Verdict::Unreliable => None,
             Verdict::ScaleDependent => {

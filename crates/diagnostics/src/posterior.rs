@@ -8,6 +8,8 @@ use crate::model::{Candidate, Kind, Model, features};
 const NEAR: f64 = 0.12;
 /// A candidate that is less likely than this plays no part in a summary.
 pub const NEGLIGIBLE: f64 = 0.002;
+/// An estimate within this share of the likeliest candidate is that candidate.
+pub const UNNOTICED: f64 = 0.02;
 /// What is added to the probability that there is no one dimension.
 const BENEFIT: f64 = 0.15;
 
@@ -72,7 +74,7 @@ impl Posterior {
     }
 
     /// The weighted geometric mean, drawn to the likeliest candidate as that comes to outweigh the
-    /// rest fourfold. It moves smoothly when one candidate overtakes another.
+    /// rest twofold. It moves smoothly when one candidate overtakes another.
     pub fn estimate(&self) -> f64 {
         let (total, sum, best) = self.weighted().fold(
             (0.0, 0.0, 0.0),
@@ -86,9 +88,14 @@ impl Posterior {
         );
         let (likeliest, doubt) = (
             self.likeliest().value,
-            ((0.8 - best / total) / 0.3).clamp(0.0, 1.0),
+            ((0.7 - best / total) / 0.3).clamp(0.0, 1.0),
         );
-        likeliest * (doubt * (sum / total - likeliest.ln())).exp()
+        let shift = doubt * (sum / total - likeliest.ln());
+        if shift.abs() < UNNOTICED {
+            likeliest
+        } else {
+            likeliest * shift.exp()
+        }
     }
 
     /// The quantile at `share`, if each candidate's probability lies at its `place`.

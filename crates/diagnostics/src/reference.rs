@@ -7,10 +7,12 @@ use conedim_profile::{Effort, Profile, typical};
 
 use crate::curve;
 use crate::model::{Candidate, Kind, Model, Summary};
-use crate::posterior::{NEGLIGIBLE, Posterior};
+use crate::posterior::{NEGLIGIBLE, Posterior, UNNOTICED};
 
 /// The probability that the interval leaves out at each end.
 const TAIL: f64 = 0.025;
+/// Where the data most likely has no one dimension, the interval still holds any that is this likely.
+const SERIOUS: f64 = 0.15;
 /// A fractal this close to a whole number reads as that number.
 const WHOLE_MARGIN: f64 = 0.1;
 
@@ -64,7 +66,8 @@ impl Reference {
             }
         }
         if interval[1] - interval[0] < WHOLE_MARGIN && likeliest.kind == Kind::Whole {
-            interval = [dimension - WHOLE_MARGIN, dimension + WHOLE_MARGIN];
+            let margin = WHOLE_MARGIN.max(UNNOTICED * dimension);
+            interval = [dimension - margin, dimension + margin];
         }
 
         let has_one = posterior.chance(|it| matches!(it.kind, Kind::Whole | Kind::Fractal(_)));
@@ -82,7 +85,8 @@ impl Reference {
             (Verdict::LowerBound, likeliest.value)
         } else {
             if likeliest.kind == Kind::Varying {
-                interval = [dimension; 2];
+                let serious = posterior.0.iter().filter(|it| it.1 > SERIOUS);
+                interval = serious.fold([dimension; 2], |all, it| hull(all, it.0.range));
             }
             interval = hull(interval, curve::range(&profile.views[likeliest.view]));
             (Verdict::ScaleDependent, dimension)

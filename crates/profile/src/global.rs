@@ -187,7 +187,7 @@ fn signal(variances: &[f64], rows: usize) -> Option<usize> {
         .map(|pair| (pair[0] / pair[1]).ln())
         .collect();
     let chance = 0.15 + 3.0 / (rows as f64).sqrt();
-    (1..drops.len().min(rows / 3).min(variances.len() * 7 / 8 + 1))
+    (1..drops.len().min(rows / 3).min(variances.len() * 15 / 16 + 1))
         .rev()
         .find(|&axes| {
             let next = &drops[axes..drops.len().min(axes + COMPARED)];

@@ -43,9 +43,9 @@ impl Suite {
     /// Its simulated cases, each with the group that it is reported in.
     pub fn cases(self) -> Vec<(&'static str, Case)> {
         match self {
-            Self::Sealed => planned(SEALED, 150),
+            Self::Sealed => planned(SEALED, 1),
             Self::Real => Vec::new(),
-            Self::Product => planned(FITTED, 500),
+            Self::Product => planned(FITTED, 80),
             Self::Benchmark => listed(&[benchmark::FAMILIES], |_| (2500, 0.0)),
             Self::NoisyBenchmark => listed(&[benchmark::FAMILIES], |_| (2500, 0.1)),
             Self::Development => listed(NAMED, rotating),
@@ -54,10 +54,10 @@ impl Suite {
     }
 }
 
-fn planned(plans: &'static [Plan], total: usize) -> Vec<(&'static str, Case)> {
+fn planned(plans: &'static [Plan], divisor: usize) -> Vec<(&'static str, Case)> {
     plans
         .iter()
-        .flat_map(|plan| plan.cases(total).map(|case| (plan.name, case)))
+        .flat_map(|plan| plan.cases(divisor).map(|case| (plan.name, case)))
         .collect()
 }
 

@@ -28,12 +28,11 @@ pub struct Example {
 
 type Measured = (Truth, Vec<Profile>);
 
-/// An example for each effort of about `total` cases.
-pub fn simulate(total: usize, folder: Option<&Path>) -> Result<Vec<Example>> {
+/// An example for each effort on each case.
+pub fn simulate(folder: Option<&Path>) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for plan in FITTED {
-        let (cases, start): (Vec<Case>, _) =
-            (plan.cases(total).collect(), std::time::Instant::now());
+        let (cases, start): (Vec<Case>, _) = (plan.cases(1).collect(), std::time::Instant::now());
         let file = folder.map(|folder| folder.join(plan.name));
         let mut measured: Vec<Measured> = match file.as_ref().filter(|file| file.exists()) {
             Some(file) => postcard::from_bytes(&fs::read(file)?)?,

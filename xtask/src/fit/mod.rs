@@ -24,11 +24,8 @@ pub struct Options {
     /// Write nothing, and fail unless the new fit is as good as the committed one and no better
     #[arg(long)]
     check: bool,
-    /// The number of simulated data sets
-    #[arg(long, default_value_t = 36_000)]
-    cases: usize,
     /// The passes over them
-    #[arg(long, default_value_t = 40)]
+    #[arg(long, default_value_t = 32)]
     epochs: usize,
     /// Keep the profiles in this folder, and use those already there. Only for work on the features
     #[arg(long)]
@@ -36,7 +33,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let examples = examples::simulate(options.cases, options.profiles.as_deref())?;
+    let examples = examples::simulate(options.profiles.as_deref())?;
     let (kept_out, fitted): (Vec<&Example>, Vec<&Example>) =
         examples.iter().partition(|it| it.case % KEPT_OUT == 0);
     let networks = (0..NETWORKS)

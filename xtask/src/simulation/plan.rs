@@ -4,14 +4,14 @@ use super::Case;
 use super::Recording::{self, *};
 use super::Sampling::{self, *};
 use super::draw::Draw;
-use super::shapes::composed::{CHARTED, PLAIN, SMOOTH, VAST};
+use super::shapes::composed::{CHARTED, PLAIN, SMOOTH, SPRINGS, TANGLED, TEXTBOOK, VAST};
 use super::shapes::{Family, NAMED, curved, fractals, rough, sealed, varying};
 
 /// Every combination of some shapes, samplings and recordings.
 pub struct Plan {
     pub name: &'static str,
-    /// Its cases in every thousand.
-    pub weight: usize,
+    /// Its number of cases.
+    count: usize,
     shapes: &'static [&'static [Family]],
     samplings: &'static [Sampling],
     recordings: &'static [Recording],
@@ -25,7 +25,7 @@ const THICK: &[Recording] = &[Wide, Wide, Wide, Counts, Rounded, TwoValued];
 
 const fn plan(
     name: &'static str,
-    weight: usize,
+    count: usize,
     shapes: &'static [&'static [Family]],
     samplings: &'static [Sampling],
     recordings: &'static [Recording],
@@ -33,7 +33,7 @@ const fn plan(
 ) -> Plan {
     Plan {
         name,
-        weight,
+        count,
         shapes,
         samplings,
         recordings,
@@ -43,11 +43,35 @@ const fn plan(
 
 /// What the model is fitted to.
 pub const FITTED: &[Plan] = &[
-    plan("named shapes", 130, NAMED, &[Random], SLIGHT, USUAL),
-    plan("composed shapes", 270, &[SMOOTH], &[Random], SLIGHT, USUAL),
+    plan(
+        "textbook shapes",
+        2600,
+        &[TEXTBOOK],
+        &[Random],
+        &[Even(0.0), UpTo(0.1)],
+        [400, 4000],
+    ),
+    plan(
+        "springs",
+        400,
+        &[SPRINGS],
+        &[Grid, Random],
+        &[UpTo(0.01)],
+        [600, 6000],
+    ),
+    plan(
+        "many curved factors",
+        900,
+        &[TANGLED],
+        &[Random],
+        &[Even(0.0), UpTo(0.1)],
+        [600, 5000],
+    ),
+    plan("named shapes", 4680, NAMED, &[Random], SLIGHT, USUAL),
+    plan("composed shapes", 9720, &[SMOOTH], &[Random], SLIGHT, USUAL),
     plan(
         "many points",
-        15,
+        540,
         &[CHARTED, SMOOTH.split_at(2).0],
         &[Random],
         SLIGHT,
@@ -55,7 +79,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "few points",
-        70,
+        2520,
         &[SMOOTH, PLAIN, CHARTED, VAST],
         &[Few],
         SLIGHT,
@@ -63,7 +87,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "grids",
-        50,
+        1800,
         &[CHARTED, CHARTED, SMOOTH.split_at(5).0.split_at(4).1],
         &[Grid],
         &[Even(0.0), UpTo(0.03)],
@@ -71,16 +95,16 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "spaced points",
-        30,
+        1080,
         &[SMOOTH, CHARTED, CHARTED, curved::FAMILIES],
         &[Spaced],
         &[UpTo(0.01)],
         [1500, 25_000],
     ),
-    plan("lines", 20, &[CHARTED], &[Lines], &[UpTo(0.01)], USUAL),
+    plan("lines", 720, &[CHARTED], &[Lines], &[UpTo(0.01)], USUAL),
     plan(
         "clusters and repeats",
-        40,
+        1440,
         &[CHARTED],
         &[Clusters, Repeats],
         &[UpTo(0.03)],
@@ -88,7 +112,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "hubs",
-        20,
+        720,
         &[VAST],
         &[Hubs, Hubs, Random],
         &[UpTo(0.05)],
@@ -96,16 +120,16 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "uneven noise and strays",
-        50,
+        1800,
         &[SMOOTH],
         &[Random],
         &[Uneven, Strays],
         USUAL,
     ),
-    plan("thick noise", 70, &[PLAIN], &[Random], THICK, [300, 4000]),
+    plan("thick noise", 2520, &[PLAIN], &[Random], THICK, [300, 4000]),
     plan(
         "rough fields",
-        75,
+        4600,
         &[rough::FIELDS],
         &[Random, Random, Random, Grid],
         &[UpTo(0.03), UpTo(0.15)],
@@ -113,7 +137,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "films",
-        10,
+        360,
         &[rough::FILMS],
         &[Grid, Grid, Random],
         &[Even(0.0)],
@@ -121,7 +145,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "sharp pictures",
-        20,
+        720,
         &[rough::PICTURES],
         &[Random],
         &[Even(0.0)],
@@ -129,7 +153,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "fractals and attractors",
-        60,
+        2160,
         &[fractals::FAMILIES],
         &[Random],
         &[Even(0.0), UpTo(0.025)],
@@ -137,7 +161,7 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "no one dimension",
-        70,
+        2520,
         &[varying::FAMILIES],
         &[Random, Random, Random, Hubs],
         &[Even(0.0)],
@@ -149,7 +173,7 @@ pub const FITTED: &[Plan] = &[
 pub const SEALED: &[Plan] = &[
     plan(
         "sealed shapes",
-        400,
+        60,
         &[sealed::FAMILIES],
         &[Random],
         &[UpTo(0.05)],
@@ -157,7 +181,7 @@ pub const SEALED: &[Plan] = &[
     ),
     plan(
         "sealed samplings",
-        250,
+        40,
         &[CHARTED],
         &[Snowball, Billiard],
         &[UpTo(0.05)],
@@ -165,7 +189,7 @@ pub const SEALED: &[Plan] = &[
     ),
     plan(
         "sealed recordings",
-        350,
+        50,
         &[PLAIN],
         &[Random],
         &[Dropout, Speckle, Ranks, Spikes],
@@ -174,12 +198,12 @@ pub const SEALED: &[Plan] = &[
 ];
 
 impl Plan {
-    /// Its share of about `total` cases. More cases only add to the list.
-    pub fn cases(&self, total: usize) -> impl Iterator<Item = Case> {
+    /// The first of its cases: all for a `divisor` of 1, half for 2, and so on.
+    pub fn cases(&self, divisor: usize) -> impl Iterator<Item = Case> {
         let name = self.name.bytes().fold(0_u32, |hash, byte| {
             hash.wrapping_mul(31).wrapping_add(byte.into())
         });
-        (0..(total * self.weight).div_ceil(1000) as u64).map(move |index| {
+        (0..self.count.div_ceil(divisor) as u64).map(move |index| {
             let stream = u64::from(name) << 32 | index;
             let mut draw = Draw::new(0, u64::MAX, stream);
             let families: Vec<&Family> = self.shapes.iter().copied().flatten().collect();
@@ -210,9 +234,8 @@ mod tests {
 
     #[test]
     fn every_plan_draws_finite_cases_with_room_for_their_dimension() {
-        for plans in [FITTED, SEALED] {
-            assert_eq!(plans.iter().map(|plan| plan.weight).sum::<usize>(), 1000);
-            for case in plans.iter().flat_map(|plan| plan.cases(200)) {
+        for (plans, divisor) in [(FITTED, 100), (SEALED, 2)] {
+            for case in plans.iter().flat_map(|plan| plan.cases(divisor)) {
                 let (points, truth) = Case {
                     points: 100,
                     ..case

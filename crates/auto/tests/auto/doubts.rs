@@ -8,7 +8,7 @@ use conedim_core::series::TimeSeries;
 use ndarray::{Array2, Axis, concatenate};
 
 use crate::equations::embedded;
-use crate::{assert_covers, assert_reliable, draw, estimate, normal, recipe, summary_only};
+use crate::{assert_covers, draw, estimate, normal, recipe, summary_only};
 
 /// The image of uniform points of the unit cube.
 fn image<const N: usize>(
@@ -61,9 +61,11 @@ fn faint_gaps_that_agree_outweigh_the_span() {
 }
 
 #[test]
-fn many_short_axes_are_not_noise() {
+fn many_short_axes_are_noise_only_if_they_reach_every_column() {
     let points = concatenate![Axis(1), normal(1000, 15, 1), normal(1000, 16, 2) * 0.42];
-    assert_reliable(&estimate(&points), 31.0, 0.0);
+    assert_covers(&estimate(&points), 15.0);
+    assert_covers(&estimate(&points), 31.0);
+    assert_eq!(estimate(&embedded(&points, 10, 0.0)).dimension, Some(31.0));
 }
 
 #[test]

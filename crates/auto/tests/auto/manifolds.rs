@@ -23,7 +23,7 @@ fn noise_is_not_counted_and_is_reported() {
     let estimate = estimate(&draw(recipe("swiss-roll", 1500).columns(20).noise(0.25)));
     assert_reliable(&estimate, 2.0, 0.0);
     assert!(estimate.has_note("noise"));
-    let measured = &estimate.curves[0].series[1];
+    let measured = &estimate.curves[0].series[0];
     assert!(measured.y[0] > 4.0, "the finest scale sees the noise");
 }
 

@@ -86,7 +86,7 @@ fn the_first_example_is_reliable_for_any_seed() {
         ));
         let summary = sandbox.run("estimate roll.csv -m auto");
         assert!(
-            summary.starts_with("dimension 2.00"),
+            summary.starts_with("dimension 2 (interval"),
             "seed {seed}: {summary}"
         );
     }

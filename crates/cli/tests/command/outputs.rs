@@ -47,7 +47,7 @@ fn the_summary_leads_with_a_verdict_that_is_not_reliable() {
     assert!(
         sandbox
             .run("estimate cube.npy")
-            .starts_with("dimension 3.00")
+            .starts_with("dimension 3 (")
     );
     let verdict = sandbox.json("estimate sphere.npy -m cdim")["verdict"].take();
     assert_ne!(verdict, "reliable");

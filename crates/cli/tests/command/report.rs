@@ -63,7 +63,7 @@ fn the_page_has_every_part_in_order_and_fetches_nothing() {
     let page = sandbox.read("r.html");
     let mut rest = page.as_str();
     for part in [
-        "<h1>dimension 2.00",
+        "<h1>dimension 2<",
         "reliable",
         "Columns used",
         "<svg",
@@ -139,7 +139,7 @@ fn chromium_shows_the_page_as_it_was_written() {
         output.status.success() && !log.contains(":CONSOLE"),
         "{log}"
     );
-    assert!(document.contains("<h1>dimension 2.00</h1>") && !document.contains("<script"));
+    assert!(document.contains("<h1>dimension 2<</h1>") && !document.contains("<script"));
     for element in ["<figure", "<svg", "<text", "<path", "<td"] {
         assert_eq!(
             document.matches(element).count(),

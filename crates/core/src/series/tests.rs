@@ -33,7 +33,10 @@ impl Estimator for Likelihood {
         let neighborhoods =
             analysis.neighborhoods(&Request::new(10).centres(analysis.sample(500)))?;
         let ratios = neighborhoods.map(|around| mean_log_ratio(around.distances))?;
-        Ok(Estimate::new(self, Mean::of(&ratios).value.recip()))
+        Ok(Estimate {
+            verdict: Verdict::Reliable,
+            ..Estimate::new(self, Mean::of(&ratios).value.recip())
+        })
     }
 }
 

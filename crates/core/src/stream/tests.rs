@@ -145,7 +145,7 @@ fn searches_past_the_gathered_rows_are_refused() {
     assert!(streamed.neighborhoods(&sampled(K)).is_ok());
     let within = Request::within(0.5).centres(streamed.centres(None));
     for request in [
-        sampled(K + 1),
+        sampled(2 * K),
         sampled(K).beyond(0.5),
         within,
         Request::new(K),

@@ -197,6 +197,65 @@ pub const CHARTED: &[Family] = &[
     },
 ];
 
+const MANY: &[usize] = &[5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16];
+
+/// Shapes with too many dimensions to be flat at any scale, as the joints of a limb or a molecule are.
+pub const TANGLED: &[Family] = &[Family {
+    name: "a product of curves",
+    kind: "curved",
+    dimensions: MANY,
+    generate: |draw, d| {
+        let (turn, inner, is_linked) = (
+            draw.between(0.7, 1.3) * TAU,
+            draw.scale(0.02, 0.3),
+            draw.chance(0.8),
+        );
+        let (places, shift) = (draw.chart(d), usize::from(is_linked) * draw.count(1, d - 1));
+        // Each turns at a radius that its own place sets, or that of another.
+        let others = places.select(
+            Axis(1),
+            &(0..d).map(|axis| (axis + shift) % d).collect::<Vec<_>>(),
+        );
+        let (angles, radii) = (places * turn, others * (1.0 - inner) + inner);
+        let product = beside(&[&(angles.cos() * &radii), &(angles.sin() * &radii)]);
+        placed(draw, product)
+    },
+}];
+
+/// The bodies that people try first. In many dimensions a product of curved factors can look just
+/// like them, and is far rarer.
+pub const TEXTBOOK: &[Family] = &[Family {
+    name: "a cube, a ball, a sphere or a Gaussian",
+    kind: "linear",
+    dimensions: ANY.split_at(14).1,
+    generate: |draw, d| {
+        let shape = match draw.below(7) {
+            0..3 => draw.chart(d),
+            3 => draw.sphere(d + 1).slice_move(s![.., ..d]),
+            4 => draw.sphere(d),
+            _ => draw.normal(d),
+        };
+        placed(draw, shape)
+    },
+}];
+
+/// Coils of many turns, which are not to be taken for scan lines.
+pub const SPRINGS: &[Family] = &[Family {
+    name: "a spring",
+    kind: "curved",
+    dimensions: &[1],
+    generate: |draw, d| {
+        let (turns, height) = (draw.between(4.0, 12.0), draw.scale(0.3, 8.0));
+        let along = draw.chart(d);
+        let spring = beside(&[
+            &(&along * turns * TAU).cos(),
+            &(&along * turns * TAU).sin(),
+            &(along * height),
+        ]);
+        placed(draw, spring)
+    },
+}];
+
 /// Shapes of so many dimensions that hubs form, and that few points cannot resolve.
 pub const VAST: &[Family] = &[Family {
     name: "a vast body",
