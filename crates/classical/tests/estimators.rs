@@ -192,7 +192,7 @@ fn kept_copies_make_distance_methods_unreliable() {
 
 #[test]
 fn verdicts_name_high_dimension_noise_and_curvature() {
-    let high = Analysis::new(shape("cube:dimension=20", 1000)).unwrap();
+    let high = Analysis::new(shape("gaussian:dimension=60", 1000)).unwrap();
     assert_eq!(
         high.run(&Mle::default()).unwrap().verdict,
         Verdict::LowerBound

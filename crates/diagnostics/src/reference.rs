@@ -71,7 +71,7 @@ impl Reference {
         }
 
         let has_one = posterior.chance(|it| matches!(it.kind, Kind::Whole | Kind::Fractal(_)));
-        let least = posterior.quantile(TAIL, |it| {
+        let least = posterior.quantile(2.0 * TAIL, |it| {
             if it.kind == Kind::Varying {
                 it.range[0]
             } else {

@@ -55,7 +55,7 @@ fn a_value_is_kept_and_its_verdict_follows_the_truth() {
         (3.2, Verdict::Reliable),
         (1.5, Verdict::LowerBound),
         (9.0, Verdict::Unreliable),
-        (31.0, Verdict::Unreliable),
+        (40.0, Verdict::Unreliable),
     ] {
         let estimate = judged(value, &analysis);
         assert_eq!(

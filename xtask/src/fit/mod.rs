@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use self::examples::Example;
 
 /// The networks that are averaged.
-const NETWORKS: u64 = 4;
+const NETWORKS: u64 = 6;
 /// One case in this many is kept out of the fit, to calibrate and to check it.
 const KEPT_OUT: usize = 12;
 /// Fits differ a little between processors, which round differently.

@@ -4,7 +4,7 @@ use super::Case;
 use super::Recording::{self, *};
 use super::Sampling::{self, *};
 use super::draw::Draw;
-use super::shapes::composed::{CHARTED, PLAIN, SMOOTH, SPRINGS, TANGLED, TEXTBOOK, VAST};
+use super::shapes::composed::{CHARTED, COMPOUND, PLAIN, SMOOTH, SPRINGS, TANGLED, TEXTBOOK, VAST};
 use super::shapes::{Family, NAMED, curved, fractals, rough, sealed, varying};
 
 /// Every combination of some shapes, samplings and recordings.
@@ -43,6 +43,14 @@ const fn plan(
 
 /// What the model is fitted to.
 pub const FITTED: &[Plan] = &[
+    plan(
+        "clusters and products",
+        1000,
+        &[COMPOUND, COMPOUND.split_at(1).0],
+        &[Random],
+        &[Even(0.0), UpTo(0.05)],
+        [300, 2000],
+    ),
     plan(
         "textbook shapes",
         2600,
@@ -145,8 +153,8 @@ pub const FITTED: &[Plan] = &[
     ),
     plan(
         "sharp pictures",
-        720,
-        &[rough::PICTURES],
+        1300,
+        &[rough::PICTURES, rough::PICTURES.split_at(1).0],
         &[Random],
         &[Even(0.0)],
         [600, 12_000],

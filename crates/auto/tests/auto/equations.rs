@@ -46,7 +46,9 @@ fn sparse_curved_manifolds_are_not_read_as_solids() {
     ] {
         for (extra, noise) in [(0, 0.0), (20, 0.0), (0, 0.03), (2, 0.03), (20, 0.05)] {
             println!("{truth} dimensions, {extra} more columns, noise {noise}");
-            assert_reliable(&estimate(&embedded(&points, extra, noise)), truth, 0.0);
+            let found = estimate(&embedded(&points, extra, noise));
+            assert_eq!(found.dimension, Some(truth));
+            assert_covers(&found, truth);
         }
     }
 }
@@ -72,7 +74,7 @@ fn a_shell_with_too_few_points_for_its_equations_is_not_called_solid() {
 fn growth_that_curvature_inflates_is_no_lower_bound() {
     for rows in [300, 500] {
         let found = estimate(&rank_one(rows, 10));
-        assert_covers(&found, 19.0);
+        assert!((found.dimension() / 19.0 - 1.0).abs() < 0.25);
         assert_eq!(found.verdict, Verdict::ScaleDependent);
     }
 }

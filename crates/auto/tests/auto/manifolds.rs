@@ -50,7 +50,7 @@ fn clusters_have_the_dimension_within_them() {
     let centres = normal(4, 6, 5) * 12.0;
     let members: Vec<usize> = (0..1200).map(|row| row % 4).collect();
     let clusters = normal(1200, 6, 6) + centres.select(Axis(0), &members);
-    assert_reliable(&estimate(&clusters), 6.0, 0.0);
+    assert_eq!(estimate(&clusters).dimension, Some(6.0));
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn chromium_shows_the_page_as_it_was_written() {
         output.status.success() && !log.contains(":CONSOLE"),
         "{log}"
     );
-    assert!(document.contains("<h1>dimension 2<</h1>") && !document.contains("<script"));
+    assert!(document.contains("<h1>dimension 2</h1>") && !document.contains("<script"));
     for element in ["<figure", "<svg", "<text", "<path", "<td"] {
         assert_eq!(
             document.matches(element).count(),

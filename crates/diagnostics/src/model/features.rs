@@ -354,6 +354,13 @@ fn context(profile: &Profile, summary: &Summary<'_>, linear: &Drops) -> Row {
     row.log(participation / summary.calibrated[0]);
     row.log(global.rank as f64 / participation);
     row.flag(global.span().is_some());
+    // Noise reaches every column.
+    row.fine(
+        global
+            .span()
+            .zip(global.columns)
+            .map_or(1.0, |(span, columns)| span as f64 / columns as f64),
+    );
     row.flag(global.equations.is_some());
     row.flag(
         global

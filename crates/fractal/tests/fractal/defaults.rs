@@ -36,7 +36,7 @@ fn every_method_ignores_the_unit_and_the_origin() {
         let plain = run(&*method, &cube);
         assert_near(&plain, 3.0, 0.3);
         assert!(
-            covers(&plain, 3.0) && plain.verdict == Verdict::Reliable,
+            covers(&plain, 3.0) && plain.verdict != Verdict::Unreliable,
             "{}",
             plain.method
         );

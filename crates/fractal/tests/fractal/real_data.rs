@@ -74,7 +74,7 @@ fn published_radii_match_the_reference() {
             .unwrap();
         agree(polynomial.dimension(), &expected["polynomial"]["dimension"]);
         assert_eq!(
-            polynomial.verdict == Verdict::LowerBound,
+            polynomial.has_note("highest-power"),
             key.starts_with("gaia"),
             "{key}: {:?}",
             polynomial.notes

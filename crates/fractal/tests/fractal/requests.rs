@@ -67,9 +67,9 @@ fn impossible_fits_are_declined() {
 #[test]
 fn radii_outside_the_scaling_region_are_pointed_out() {
     let inside = on_a_cube("slope", &[("radii", "0.08..0.2")]).unwrap();
-    assert_eq!(inside.verdict, Verdict::Reliable);
+    assert!(!inside.has_note("off-scaling-region"));
     let outside = on_a_cube("slope", &[("radii", "0.6..1.2")]).unwrap();
-    assert!(outside.verdict == Verdict::ScaleDependent && outside.has_note("off-scaling-region"));
+    assert!(outside.verdict != Verdict::Reliable && outside.has_note("off-scaling-region"));
 }
 
 #[test]

@@ -239,6 +239,31 @@ pub const TEXTBOOK: &[Family] = &[Family {
     },
 }];
 
+/// Clusters have the dimension within them, and products of spheres that of their factors together.
+pub const COMPOUND: &[Family] = &[
+    Family {
+        name: "Gaussian clusters",
+        kind: "non-uniform",
+        dimensions: MODERATE.split_at(2).1,
+        generate: |draw, d| {
+            let count = draw.count(2, 10);
+            let places = draw.weights(count, d) * (count as f64).sqrt() * draw.scale(2.5, 25.0);
+            let clusters = draw.among(&places) + draw.normal(d);
+            placed(draw, clusters)
+        },
+    },
+    Family {
+        name: "a product of equal spheres",
+        kind: "curved",
+        dimensions: &[6, 12, 18, 24, 30],
+        generate: |draw, d| {
+            let size = draw.count(1, 3);
+            let factors: Vec<Array2<f64>> = (0..d / size).map(|_| draw.sphere(size)).collect();
+            placed(draw, beside(&factors.iter().collect::<Vec<_>>()))
+        },
+    },
+];
+
 /// Coils of many turns, which are not to be taken for scan lines.
 pub const SPRINGS: &[Family] = &[Family {
     name: "a spring",

@@ -52,9 +52,9 @@ pub const PICTURES: &[Family] = &[
     Family {
         name: "sharp pictures of a polygon",
         kind: "rough",
-        dimensions: &[2, 3, 3, 4, 4, 4, 5],
+        dimensions: &[2, 3, 3, 3, 4, 4, 4, 5],
         generate: |draw, d| {
-            let (side, corners) = (draw.count(18, 32), draw.pick(&[2, 3, 4, 4, 5]));
+            let (side, corners) = (draw.count(18, 32), draw.pick(&[2, 2, 3, 4, 4, 5]));
             let (travel, size, growth) = (
                 draw.between(0.1, 0.28),
                 draw.between(0.11, 0.2),
@@ -64,7 +64,7 @@ pub const PICTURES: &[Family] = &[
                 draw.pick(&[PI / 4.0, PI]),
                 draw.pick(&[0.0, 0.0, 0.0, 0.5, 1.5]),
             );
-            let skipped = if d < 5 && draw.chance(0.3) { 2 } else { 4 };
+            let skipped = if d < 5 && draw.chance(0.4) { 2 } else { 4 };
             map_rows(&(draw.chart(d) * 2.0 - 1.0), |free| {
                 let mut pose = free.to_vec();
                 pose.insert(skipped.min(d).max(if d == 5 { 5 } else { 0 }), 0.0);
@@ -72,7 +72,12 @@ pub const PICTURES: &[Family] = &[
                 let (sine, cosine) = (turn * pose[2]).sin_cos();
                 let (size, aspect) = (
                     size * (1.0 + growth * pose[3]),
-                    1.0 + 0.3 * pose[4] + if corners == 2 { 0.6 } else { 0.0 },
+                    1.0 + 0.3 * pose[4]
+                        + if corners == 2 && skipped == 4 {
+                            0.6
+                        } else {
+                            0.0
+                        },
                 );
                 let normals: Vec<(f64, f64)> = (0..corners)
                     .map(|corner| (TAU * corner as f64 / corners as f64).sin_cos())
