@@ -1,6 +1,7 @@
 //! The `conedim` command. It parses, reads, calls the library and prints.
 
 mod arguments;
+mod cloud;
 mod commands;
 mod failure;
 mod input;
@@ -13,6 +14,13 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    // A library's assertion about a damaged file is reported as an error about that file.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !conedim_io::panic_is_caught() {
+            report(panic);
+        }
+    }));
     match commands::run(arguments::Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has all that they wanted.

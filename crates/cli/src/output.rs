@@ -8,6 +8,8 @@ use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 
+pub type Fill<'f> = &'f dyn Fn(&mut dyn Write) -> io::Result<()>;
+
 /// A file that is replaced in one step, or standard output for `-`.
 pub enum Destination {
     File(Output),
@@ -26,22 +28,45 @@ impl Destination {
 
     /// Two optional destinations, which must differ.
     pub fn pair(paths: [Option<&Path>; 2], inputs: &[PathBuf]) -> Result<[Option<Self>; 2]> {
-        if let [Some(first), Some(second)] = paths
-            && resolved(first) == resolved(second)
-        {
-            return Err(Failure::Usage(format!(
-                "two outputs would both go to {}; name one differently",
-                first.display()
-            )));
-        }
         let [first, second] =
             paths.map(|path| path.map(|path| Self::new(path, inputs)).transpose());
-        Ok([first?, second?])
+        let both = [first?, second?];
+        let is_shared = match &both {
+            [Some(Self::File(first)), Some(Self::File(second))] => {
+                first.target() == second.target()
+            }
+            [Some(Self::Stdout), Some(Self::Stdout)] => true,
+            _ => false,
+        };
+        match paths[0].filter(|_| is_shared) {
+            Some(path) => Err(Failure::Usage(format!(
+                "two outputs would both go to {}; name one differently",
+                path.display()
+            ))),
+            None => Ok(both),
+        }
+    }
+
+    /// Fills each destination that there is. A reader that leaves early, as `head` does, costs the
+    /// other output nothing.
+    pub fn write_all(outputs: [(Option<Self>, Fill<'_>); 2]) -> Result {
+        let mut outcome = Ok(());
+        for (destination, fill) in outputs {
+            match destination.map(|destination| destination.write(fill)) {
+                Some(Err(failure)) if failure.is_closed_pipe() => outcome = Err(failure),
+                other => other.unwrap_or(Ok(()))?,
+            }
+        }
+        outcome
     }
 
     pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
         match self {
-            Self::File(output) => Ok(output.write(fill)?),
+            Self::File(output) => {
+                #[cfg(unix)]
+                clean_up_on_signals();
+                Ok(output.write(fill)?)
+            }
             Self::Stdout => {
                 let mut out = BufWriter::new(io::stdout().lock());
                 fill(&mut out)?;
@@ -51,23 +76,24 @@ impl Destination {
     }
 }
 
-/// One spelling for a file that may not exist yet.
-fn resolved(path: &Path) -> Option<PathBuf> {
-    let absolute = std::path::absolute(path).ok()?;
-    let in_real_folder = || {
-        Some(
-            absolute
-                .parent()?
-                .canonicalize()
-                .ok()?
-                .join(absolute.file_name()?),
-        )
-    };
-    absolute
-        .canonicalize()
-        .ok()
-        .or_else(in_real_folder)
-        .or_else(|| Some(path.to_owned()))
+/// Makes SIGINT and SIGTERM remove any half-written file before they end the process as usual.
+#[cfg(unix)]
+fn clean_up_on_signals() {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        // Without the handler the output is still never half-written under its own name.
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else {
+            return;
+        };
+        std::thread::spawn(move || {
+            for signal in &mut signals {
+                Output::abandon_all(|| {
+                    drop(signal_hook::low_level::emulate_default_handler(signal))
+                });
+            }
+        });
+    });
 }
 
 pub fn print_json(document: &impl Serialize) -> Result {

@@ -84,10 +84,12 @@ impl Survey {
     ) -> Result<Self> {
         let neighborhoods = reach.neighborhoods(analysis, centres)?;
         let scratch = <(AngleSigns, Vec<f64>)>::default;
+        // A reading that was cut short is never used, as the whole survey then fails.
+        let stop = || analysis.settings().monitor.check().is_err();
         let readings = neighborhoods.map_with(scratch, |(signs, gram), around| {
             around.gram(gram);
             let error = length_error(&around);
-            let cdim = signs.folded_obtuse_clique(gram, error);
+            let cdim = signs.folded_obtuse_clique_unless(gram, error, &stop);
             let acute = if count_acute {
                 signs.acute_to_all(gram, error)
             } else {
@@ -98,7 +100,7 @@ impl Survey {
                 let smaller = halves.take_while(|&k| k >= FEWEST_NEIGHBORS).map(|k| {
                     let rows = gram.chunks(around.len()).take(k);
                     let corner: Vec<f64> = rows.flat_map(|row| &row[..k]).copied().collect();
-                    signs.folded_obtuse_clique(&corner, error)
+                    signs.folded_obtuse_clique_unless(&corner, error, &stop)
                 });
                 Box::new(Probe {
                     opinion: SecondOpinion::new(&around, gram, reach.epsilon > 0.0),

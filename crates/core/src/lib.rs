@@ -2,8 +2,10 @@
 
 mod analysis;
 mod error;
+pub mod gaps;
 pub mod local;
 mod method;
+pub mod periods;
 pub mod regression;
 mod results;
 pub mod series;

@@ -24,6 +24,17 @@ impl AngleSigns {
     ///
     /// `gram` holds the k x k dot products, and each vector may be off by `length_error`.
     pub fn folded_obtuse_clique(&mut self, gram: &[f64], length_error: f64) -> usize {
+        self.folded_obtuse_clique_unless(gram, length_error, &|| false)
+    }
+
+    /// As [`AngleSigns::folded_obtuse_clique`], which can take seconds for thousands of vectors. Once
+    /// `stop` holds, it gives up with a size that may be too small.
+    pub fn folded_obtuse_clique_unless(
+        &mut self,
+        gram: &[f64],
+        length_error: f64,
+        stop: &dyn Fn() -> bool,
+    ) -> usize {
         let count = self.measure(gram, length_error);
         let Self {
             margins,
@@ -48,7 +59,7 @@ impl AngleSigns {
                     word << 1 | u64::from(dot * flip * flips[i] < -(margins[i] + margin))
                 })
         });
-        obtuse.clique_number()
+        obtuse.clique_number_unless(stop)
     }
 
     /// How many of the vectors are acute to all the others. Arguments as for

@@ -45,6 +45,11 @@ impl BitGraph {
 
     /// The size of the largest set of pairwise adjacent vertices: exact, by branch and bound.
     pub fn clique_number(&self) -> usize {
+        self.clique_number_unless(&|| false)
+    }
+
+    /// As [`clique_number`](Self::clique_number), but gives up with the best so far once `stop` holds.
+    pub(crate) fn clique_number_unless(&self, stop: &dyn Fn() -> bool) -> usize {
         match self.words {
             0 => 0,
             1 => grow_in_word(&self.rows, u64::MAX >> (WORD - self.order), 0, 1),
@@ -53,6 +58,7 @@ impl BitGraph {
                 everyone[words - 1] >>= words * WORD - self.order;
                 let mut search = ColouredSearch {
                     graph: self,
+                    stop,
                     best: 1,
                     sets: everyone,
                     branches: Vec::new(),
@@ -99,6 +105,7 @@ fn grow_in_word(rows: &[u64], mut candidates: u64, size: usize, mut best: usize)
 /// class of a greedy colouring, which prunes far more than counting the candidates.
 struct ColouredSearch<'a> {
     graph: &'a BitGraph,
+    stop: &'a dyn Fn() -> bool,
     best: usize,
     /// A stack of vertex sets; the top one holds the current candidates.
     sets: Vec<u64>,
@@ -114,7 +121,7 @@ impl ColouredSearch<'_> {
         self.colour(top, self.best - size);
         while self.branches.len() > floor {
             let (vertex, colour) = self.branches.pop().expect("the stack is above its floor");
-            if size + colour <= self.best {
+            if size + colour <= self.best || (self.stop)() {
                 break;
             }
             self.sets[top + vertex / WORD] &= !(1 << (vertex % WORD));
@@ -153,5 +160,18 @@ impl ColouredSearch<'_> {
             }
         }
         self.sets.truncate(top + words);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_that_is_told_to_stop_goes_no_deeper() {
+        let mut graph = BitGraph::default();
+        graph.fill(100, |i, j| i % 10 != j % 10);
+        assert_eq!(graph.clique_number(), 10);
+        assert_eq!(graph.clique_number_unless(&|| true), 1);
     }
 }

@@ -34,6 +34,8 @@ pub struct Error {
     kind: ErrorKind,
     path: Option<PathBuf>,
     message: String,
+    /// The file is sound but empty, as some shards are.
+    pub(crate) has_no_rows: bool,
 }
 
 impl Error {
@@ -42,7 +44,32 @@ impl Error {
             kind,
             path: None,
             message: message.to_string(),
+            has_no_rows: false,
         }
+    }
+
+    pub(crate) fn no_rows() -> Self {
+        Self::new(ErrorKind::Malformed, "the file holds no rows of data").of_no_rows(true)
+    }
+
+    pub(crate) fn of_no_rows(self, has_no_rows: bool) -> Self {
+        Self {
+            has_no_rows,
+            ..self
+        }
+    }
+
+    /// A library's complaint about a file of this format.
+    pub(crate) fn damaged(format: &str, how: impl std::fmt::Display) -> Self {
+        let how = how
+            .to_string()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        Self::new(
+            ErrorKind::Malformed,
+            format_args!("the {format} file is truncated or damaged: {how}"),
+        )
     }
 
     /// What kind of fault this is.
@@ -69,9 +96,23 @@ impl From<io::Error> for Error {
     }
 }
 
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The start of `text` in quotes, for a message.
+pub(crate) fn quote(text: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    // No character takes more than four bytes.
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * SHOWN + 4)]);
+    let mut characters = start.chars();
+    let shown: String = characters.by_ref().take(SHOWN).collect();
+    format!("{:?}", shown + characters.next().map_or("", |_| "..."))
+}
+
 /// A path as messages show it.
 pub(crate) fn display(path: &Path) -> String {
-    if crate::source::is_standard_input(path) {
+    if is_standard_input(path) {
         "standard input".to_owned()
     } else {
         path.display().to_string()

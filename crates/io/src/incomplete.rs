@@ -1,7 +1,7 @@
 //! Rows that hold a NaN or an infinity: dropped on request, and otherwise named in an error.
 
-use crate::error::{Error, Result, error};
-use crate::{Dataset, Matrix, ReadOptions, Reason, table};
+use crate::error::{Error, Result, bail, error};
+use crate::{Dataset, Matrix, ReadOptions, Reason, columns};
 
 /// Drops the incomplete rows, or names the first cell at fault. A named column with no value at
 /// all is left out instead.
@@ -12,16 +12,44 @@ pub(crate) fn settle(dataset: &mut Dataset, options: &ReadOptions) -> Result<()>
         leave_out_empty_columns(dataset);
         rows = dataset.matrix.incomplete_rows();
     }
+    if options.keep_gaps && !rows.is_empty() {
+        rows = beyond_filling(dataset, rows, options)?;
+    }
     let Some(&first) = rows.first() else {
         return Ok(());
     };
-    if !options.drop_incomplete || rows.len() == all_rows {
+    if !(options.drop_incomplete || options.keep_gaps) || rows.len() == all_rows {
         let cell = describe(&dataset.matrix, dataset.names.as_deref(), first, 0);
         return Err(refusal(&cell, rows.len(), all_rows));
     }
     dataset.remove_rows(&rows);
-    dataset.dropped_rows = rows;
+    dataset.dropped_rows.extend(rows);
     Ok(())
+}
+
+/// Those of the incomplete `rows` that lack most of their values. An infinity is no gap.
+fn beyond_filling(
+    dataset: &Dataset,
+    mut rows: Vec<usize>,
+    options: &ReadOptions,
+) -> Result<Vec<usize>> {
+    let (matrix, width) = (&dataset.matrix, dataset.matrix.columns());
+    let count = |row: usize, test: fn(f64) -> bool| {
+        (0..width)
+            .filter(|&column| test(matrix.get(row, column)))
+            .count()
+    };
+    if let (false, Some(row)) = (
+        options.drop_incomplete,
+        rows.iter().find(|&&row| count(row, f64::is_infinite) > 0),
+    ) {
+        bail!(
+            BadCell,
+            "row {row} (counting from 0) holds an infinity, which is not a gap; correct it, or drop such rows with --drop-incomplete"
+        );
+    }
+    rows.retain(|&row| 2 * count(row, f64::is_nan) > width || count(row, f64::is_infinite) > 0);
+    Ok(rows)
 }
 
 fn leave_out_empty_columns(dataset: &mut Dataset) {
@@ -53,7 +81,7 @@ pub(crate) fn describe(
     format!(
         "row {}, column {} (counting from 0) is {what}",
         offset + row,
-        table::label(names, column)
+        columns::label(names, column)
     )
 }
 
@@ -71,6 +99,6 @@ pub(crate) fn refusal(cell: &str, count: usize, all_rows: usize) -> Error {
     };
     error!(
         BadCell,
-        "{cell}; correct it, drop {rows} with --drop-incomplete, or choose other columns with --columns"
+        "{cell}; correct it, drop {rows} with --drop-incomplete, fill empty cells with --fill-gaps, or choose other columns with --columns"
     )
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::error::{Result, bail, display, error};
+use crate::formats::sparse::stack;
 use crate::{Dataset, Groups, Matrix, array};
 
 /// What files must share to be one data set.
@@ -67,12 +68,22 @@ pub(crate) fn join(mut parts: Vec<Dataset>) -> Result<Dataset> {
         return Ok(parts.remove(0));
     }
     let rows = parts.iter().map(|part| part.matrix.rows()).sum();
-    let mut all = Dataset::new(Matrix::zeros(precision, rows, parts[0].matrix.columns())?);
+    let is_sparse = parts
+        .iter()
+        .any(|part| matches!(part.matrix, Matrix::Sparse(_)));
+    let mut all = Dataset::new(if is_sparse {
+        stack(&parts)?
+    } else {
+        Matrix::zeros(precision, rows, parts[0].matrix.columns())?
+    });
+    all.is_spatial = parts.iter().all(|part| part.is_spatial);
     let mut group_of = HashMap::new();
     let mut first = 0;
     // Each part is freed once it is copied, and the whole takes memory only as it is filled.
     for part in parts {
-        all.matrix.set_rows(first, &part.matrix);
+        if !is_sparse {
+            all.matrix.set_rows(first, &part.matrix);
+        }
         let offset = first + all.dropped_rows.len();
         all.dropped_rows
             .extend(part.dropped_rows.iter().map(|row| offset + row));

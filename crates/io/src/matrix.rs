@@ -1,11 +1,12 @@
 //! Points in rows, in the narrowest type that holds them exactly.
 
 use bytemuck::Pod;
-use ndarray::{Array2, s};
+use ndarray::{Array2, ArrayViewD, ArrayViewMutD, Axis, Slice, s};
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::memory;
+use crate::sparse::{Csr, CsrView, Sparse, each_width};
 
 /// One point per row, in row-major order.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,16 +17,23 @@ pub enum Matrix {
     F32(Array2<f32>),
     /// Everything else, text included.
     F64(Array2<f64>),
+    /// What the file stores as a sparse matrix, if it has more than 64 columns.
+    Sparse(Sparse),
 }
 
-/// Evaluates `$body` on the array inside a [`Matrix`], whatever its type.
+/// Evaluates `$body` on the array inside a [`Matrix`], whatever its type. Where the matrix may be
+/// sparse, a second arm says what to do then.
 macro_rules! each_type {
-    ($matrix:expr, $array:ident => $body:expr) => {
+    ($matrix:expr, $array:ident => $body:expr, $sparse:pat => $other:expr) => {
         match $matrix {
             $crate::Matrix::U8($array) => $body,
             $crate::Matrix::F32($array) => $body,
             $crate::Matrix::F64($array) => $body,
+            $crate::Matrix::Sparse($sparse) => $other,
         }
+    };
+    ($matrix:expr, $array:ident => $body:expr) => {
+        $crate::matrix::each_type!($matrix, $array => $body, _ => unreachable!("this matrix was made dense"))
     };
 }
 pub(crate) use each_type;
@@ -76,37 +84,43 @@ element!(f64, F64, f64::is_finite);
 impl Matrix {
     /// The number of points.
     pub fn rows(&self) -> usize {
-        each_type!(self, array => array.nrows())
+        each_type!(self, array => array.nrows(), sparse => sparse.shape().0)
     }
 
     /// The number of values in each point.
     pub fn columns(&self) -> usize {
-        each_type!(self, array => array.ncols())
+        each_type!(self, array => array.ncols(), sparse => sparse.shape().1)
     }
 
-    /// The values as `f64`, which loses nothing.
+    /// The values as a dense array of `f64`, which loses nothing.
     pub fn into_f64(self) -> Array2<f64> {
         match self {
             Self::U8(array) => array.mapv(f64::from),
             Self::F32(array) => array.mapv(f64::from),
             Self::F64(array) => array,
+            Self::Sparse(sparse) => sparse.to_dense(),
         }
     }
 
-    /// Moves the array into a type that can be made from all three kinds, such as `conedim::Points`.
+    /// Moves the array into a type that can be made from every kind, such as `conedim::Points`.
     pub fn convert<T>(self) -> T
     where
-        T: From<Array2<u8>> + From<Array2<f32>> + From<Array2<f64>>,
+        T: From<Array2<u8>>
+            + From<Array2<f32>>
+            + From<Array2<f64>>
+            + From<Csr<f32>>
+            + From<Csr<f64>>,
     {
-        each_type!(self, array => array.into())
+        each_type!(self, array => array.into(), sparse => each_width!(sparse, rows => rows.into()))
     }
 
     /// As [`convert`](Self::convert), for a type that borrows the array.
     pub fn convert_ref<'a, T>(&'a self) -> T
     where
         T: From<&'a Array2<u8>> + From<&'a Array2<f32>> + From<&'a Array2<f64>>,
+        T: From<CsrView<'a, f32>> + From<CsrView<'a, f64>>,
     {
-        each_type!(self, array => array.into())
+        each_type!(self, array => array.into(), sparse => each_width!(sparse, rows => rows.view().into()))
     }
 
     pub(crate) fn zeros(precision: Precision, rows: usize, columns: usize) -> Result<Self> {
@@ -122,12 +136,12 @@ impl Matrix {
         match self {
             Self::U8(_) => Precision::U8,
             Self::F32(_) => Precision::F32,
-            Self::F64(_) => Precision::F64,
+            Self::F64(_) | Self::Sparse(_) => Precision::F64,
         }
     }
 
     pub(crate) fn get(&self, row: usize, column: usize) -> f64 {
-        each_type!(self, array => widen(array[[row, column]]))
+        each_type!(self, array => widen(array[[row, column]]), sparse => sparse.get(row, column))
     }
 
     /// Overwrites the rows from `first` on with `source`, whose precision is no higher.
@@ -151,13 +165,19 @@ impl Matrix {
                     values[row * kept.len() + to] = values[row * width + from];
                 }
             }
-        });
+        }, sparse => return sparse.retain(|_| true, kept));
         self.reshape(rows, kept.len());
     }
 
     /// Removes the given rows, which are in increasing order, in place.
     pub(crate) fn remove_rows(&mut self, removed: &[usize]) {
         let (rows, width) = (self.rows(), self.columns());
+        if let Self::Sparse(sparse) = self {
+            return sparse.retain(
+                |row| removed.binary_search(&row).is_err(),
+                &Vec::from_iter(0..width),
+            );
+        }
         for (gone, &row) in removed.iter().enumerate() {
             let next = removed.get(gone + 1).copied().unwrap_or(rows);
             each_type!(self, array => flat_mut(array).copy_within((row + 1) * width..next * width, (row - gone) * width));
@@ -182,7 +202,29 @@ impl Matrix {
             }
             let rows = flat(array).chunks(array.ncols()).enumerate();
             rows.filter(|(_, row)| !all_finite(row)).map(|(index, _)| index).collect()
-        })
+        }, sparse => sparse.incomplete_rows())
+    }
+
+    /// Takes the buffer as a row-major array of shape `stored`, and reorders its axes.
+    pub(crate) fn permute(mut self, stored: &[usize], axes: &[usize]) -> Result<Self> {
+        /// Rows copied together, so that the reads, which are far apart, reuse their cache lines.
+        const TILE: usize = 64;
+        const FITS: &str = "the shape matches the buffer";
+        each_type!(&mut self, array => {
+            let from = ArrayViewD::from_shape(stored, flat(array)).expect(FITS).permuted_axes(axes);
+            let (rows, len) = (from.len_of(Axis(0)), from.len());
+            if !from.is_standard_layout() {
+                let mut values = memory::zeros(len)?;
+                let mut to = ArrayViewMutD::from_shape(from.shape(), &mut values).expect(FITS);
+                for first in (0..rows).step_by(TILE) {
+                    let tile = Slice::from(first..rows.min(first + TILE));
+                    to.slice_axis_mut(Axis(0), tile).assign(&from.slice_axis(Axis(0), tile));
+                }
+                *array = shaped(values, rows, len / rows);
+            }
+            self.reshape(rows, len / rows);
+        });
+        Ok(self)
     }
 }
 

@@ -3,12 +3,13 @@
 use bytemuck::Pod;
 
 use crate::error::{Result, bail, error};
+use crate::memory_limit;
 
 /// The most values that one point may have: a 16-megapixel colour image fits.
 const MAX_COLUMNS: usize = 1 << 26;
 
 /// Below this many bytes it is not worth asking the system how much memory it has.
-const SMALL: usize = 1 << 28;
+const SMALL: usize = 1 << 26;
 
 /// The number of values in `rows` points, if they are within the limits.
 pub(crate) fn value_count(rows: usize, columns: usize) -> Result<usize> {
@@ -38,45 +39,17 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, extra: usize) -> Result<()> {
         values
             .try_reserve_exact(extra + spare)
             .map_err(|_| refusal::<T>(len))?;
-        prefer_huge_pages(values);
     }
     Ok(())
 }
 
-/// One thread appends to a growing array, and faulting it in by small pages would hold up the rest.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn prefer_huge_pages<T>(values: &mut Vec<T>) {
-    const PAGE: usize = 4096;
-    let bytes = values.capacity() * size_of::<T>();
-    if bytes >= 32 << 20 {
-        // Every page of the allocation, so that it stays one mapping and can grow without a copy.
-        let lead = values.as_ptr().addr() % PAGE;
-        let start = values.as_mut_ptr().cast::<u8>().wrapping_sub(lead);
-        // SAFETY: this advice changes neither the contents nor the validity of any memory.
-        unsafe { libc::madvise(start.cast(), lead + bytes, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
-
 /// Systems promise memory that they do not have, so a successful allocation proves little.
-fn check_fits<T>(len: usize) -> Result<()> {
+pub(crate) fn check_fits<T>(len: usize) -> Result<()> {
     let bytes = len.saturating_mul(size_of::<T>());
-    if bytes < SMALL || !sysinfo::IS_SUPPORTED_SYSTEM {
-        return Ok(());
+    if bytes >= SMALL && bytes as u64 > memory_limit() {
+        return Err(refusal::<T>(len));
     }
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let total = system
-        .cgroup_limits()
-        .map_or(system.total_memory(), |limits| limits.total_memory);
-    if bytes as u64 > total {
-        Err(refusal::<T>(len))
-    } else {
-        Ok(())
-    }
+    Ok(())
 }
 
 fn refusal<T>(len: usize) -> crate::Error {

@@ -1,5 +1,6 @@
 //! What the caller can choose or override.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 /// How to read a file. The default works everything out, and stops with an error where it cannot.
@@ -10,12 +11,19 @@ pub struct ReadOptions {
     pub columns: Vec<String>,
     /// The column, by name or position, whose labels split the rows into [`Groups`](crate::Groups).
     pub group_by: Option<String>,
-    /// The array to read from a file that holds several.
+    /// A file with a label for each row, which splits the rows into groups. If it has several
+    /// columns, `group_by` names one of them.
+    pub labels: Option<PathBuf>,
+    /// The array or sheet to read from a file that holds several.
     pub array: Option<String>,
     /// Whether the file's rows or its columns are the points.
     pub points_in: Option<PointsIn>,
     /// Drop rows with a cell that is not a finite number, in place of stopping at the first.
     pub drop_incomplete: bool,
+    /// Leave NaN in missing cells, for the caller to fill. Rows that lack most of their values are dropped.
+    pub keep_gaps: bool,
+    /// Images: the width and height to bring them all to.
+    pub resize: Option<[u32; 2]>,
     /// Keep constant columns. They change angles about the origin, so the cosine metric needs them.
     pub keep_constant: bool,
     /// The rows are a time series, so a column that rises in every row is its clock, whatever its name.
@@ -46,6 +54,15 @@ pub enum Delimiter {
     Byte(u8),
     /// Each run of spaces and tabs.
     Spaces,
+}
+
+impl Delimiter {
+    pub(crate) fn byte(self) -> u8 {
+        match self {
+            Self::Byte(byte) => byte,
+            Self::Spaces => b' ',
+        }
+    }
 }
 
 /// The mark between the whole and the fractional part of a number.

@@ -1,50 +1,45 @@
 //! Opens a file or standard input, undoes gzip, and tells the format from the first bytes.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail, error, is_standard_input};
 
 /// Enough for the longest signature, which is MATLAB's.
 const HEAD: u64 = 128;
 
+const ONE_IMAGE: &str = "a single image, which is one point; give the folder that holds the images";
+
 /// Formats that users will try, with the way to a file that can be read.
 const REFUSED: &[(&[u8], &str)] = &[
-    (b"\x89HDF", "an HDF5 file; save the array as .npy"),
-    (
-        b"ARROW1",
-        "an Arrow or Feather file; save the table as Parquet",
-    ),
-    (
-        b"\xD0\xCF\x11\xE0",
-        "an Excel workbook; save the sheet as CSV",
-    ),
     (b"\x80\x04\x95", "a Python pickle; save the array as .npy"),
     (b"\x80\x05\x95", "a Python pickle; save the array as .npy"),
     (b"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"),
     (b"BZh91AY&SY", "compressed with bzip2; unpack it first"),
     (b"\xFD7zXZ", "compressed with xz; unpack it first"),
-    (
-        b"\x89PNG",
-        "a single image, which is one point; give the folder that holds the images",
-    ),
-    (
-        b"\xFF\xD8\xFF",
-        "a single image, which is one point; give the folder that holds the images",
-    ),
+    (b"Octave-1-", "Octave's own format; save it with save -v7"),
+    (b"\x89PNG", ONE_IMAGE),
+    (b"\xFF\xD8\xFF", ONE_IMAGE),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Npy,
-    Npz,
+    Zip,
     Parquet,
+    Arrow,
     Safetensors,
     Mat,
+    Mat73,
+    Hdf5,
+    Xls,
     Idx,
+    Ply,
+    Pcd,
+    Las,
     Text,
 }
 
@@ -56,10 +51,6 @@ pub(crate) struct Source {
     head: Vec<u8>,
     /// The file itself, if its bytes are those of `reader`.
     file: Option<File>,
-}
-
-pub(crate) fn is_standard_input(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 impl Source {
@@ -77,7 +68,7 @@ impl Source {
             }
         };
         if source.head.starts_with(b"\x1F\x8B") {
-            Self::new(MultiGzDecoder::new(source.reader))
+            Self::new(Gzip(Some(GzDecoder::new(BufReader::new(source.reader)))))
         } else {
             Ok(source)
         }
@@ -95,12 +86,25 @@ impl Source {
     }
 
     /// For formats that are read out of order. A pipe or gzip is first copied to a temporary file.
-    pub fn into_file(mut self) -> Result<File> {
+    pub fn into_file(self) -> Result<File> {
+        let blame_folder = |cause: io::Error| {
+            let folder = std::env::temp_dir();
+            let message = format!(
+                "cannot unpack it into the temporary folder {} ({}); point TMPDIR to one with room",
+                folder.display(),
+                cause.kind()
+            );
+            Error::new(crate::ErrorKind::Io(cause.kind()), message)
+        };
         let mut file = match self.file {
             Some(file) => file,
             None => {
-                let mut copy = tempfile::tempfile()?;
-                io::copy(&mut self.reader, &mut copy)?;
+                let mut copy = tempfile::tempfile().map_err(blame_folder)?;
+                let mut reader = BufReader::with_capacity(1 << 16, self.reader);
+                while let bytes @ [_, ..] = reader.fill_buf()? {
+                    let written = copy.write(bytes).map_err(blame_folder)?;
+                    reader.consume(written);
+                }
                 copy
             }
         };
@@ -110,26 +114,56 @@ impl Source {
 
     /// Goes by content alone, so that pipes and misnamed files work.
     pub fn format(&self) -> Result<Format> {
-        if let Some((_, what)) = REFUSED
-            .iter()
-            .find(|(signature, _)| self.head.starts_with(signature))
-        {
+        let starts = |signature: &[u8]| self.head.starts_with(signature);
+        if let Some((_, what)) = REFUSED.iter().find(|(signature, _)| starts(signature)) {
             bail!(Unsupported, "this is {what}");
         }
-        Ok(match self.head[..] {
-            [] => bail!(Malformed, "the file is empty"),
-            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Format::Npy,
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Npz,
+        Ok(match (&self.head[..], self.head.get(124..)) {
+            ([], _) => return Err(error!(Malformed, "the file is empty")),
+            _ if starts(b"\x93NUMPY") => Format::Npy,
+            _ if starts(b"PK\x03\x04") || starts(b"PK\x05\x06") => Format::Zip,
             // A column of a text file may be named PAR1, but then no control byte follows.
-            [b'P', b'A', b'R', b'1', 0x15 | 0, ..] => Format::Parquet,
-            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Format::Safetensors,
-            [0, 0, 0x08..=0x0E, 1..=8, ..] => Format::Idx,
-            _ if self.head.starts_with(b"MATLAB 5.0 MAT")
-                || self.head.starts_with(b"MATLAB 7.3 MAT") =>
-            {
-                Format::Mat
+            _ if starts(b"PAR1\x15") || starts(b"PAR1\0") => Format::Parquet,
+            _ if starts(b"ARROW1\0") || starts(b"\xFF\xFF\xFF\xFF") => Format::Arrow,
+            _ if starts(b"\x89HDF") => Format::Hdf5,
+            _ if starts(b"\xD0\xCF\x11\xE0") => Format::Xls,
+            _ if starts(b"ply\n") || starts(b"ply\r") => Format::Ply,
+            _ if starts(b"# .PCD") || starts(b"VERSION .7") || starts(b"VERSION 0.7") => {
+                Format::Pcd
             }
+            _ if starts(b"LASF") && self.head.contains(&0) => Format::Las,
+            ([_, _, _, _, 0, 0, 0, 0, b'{', ..], _) => Format::Safetensors,
+            ([0, 0, 0x08..=0x0E, 1..=8, ..], _) => Format::Idx,
+            // The text before a MAT-file's version is the writer's own.
+            (_, Some(b"\x00\x02IM" | b"\x02\x00MI")) => Format::Mat73,
+            (_, Some(b"\x00\x01IM" | b"\x01\x00MI")) => Format::Mat,
+            _ if starts(b"MATLAB 5.0 MAT") || starts(b"MATLAB 7.3 MAT") => Format::Mat,
             _ => Format::Text,
         })
+    }
+}
+
+/// The members of a gzip file, one after another. Tapes and some writers pad them with zeros.
+struct Gzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let len = member.read(buffer)?;
+            if len > 0 || buffer.is_empty() {
+                return Ok(len);
+            }
+            let rest = member.get_mut();
+            while rest.fill_buf()?.first() == Some(&0) {
+                rest.consume(1);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 = self
+                .0
+                .take()
+                .filter(|_| has_more)
+                .map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
     }
 }

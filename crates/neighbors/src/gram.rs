@@ -33,6 +33,13 @@ impl Space<'_> {
             .columns()
             .expect("a distance matrix has no coordinates");
         out.resize(neighbors.len() * columns, 0.0);
+        if self.values().is_sparse() {
+            out.fill(0.0);
+            return self.sparse_offsets(centre, neighbors, self.unit() / length, out);
+        }
+        if let Some(periods) = self.values().periods() {
+            return self.wrapped_offsets(centre, neighbors, self.unit() / length, periods, out);
+        }
         let offsets = Offsets {
             space: self,
             centre,
@@ -63,6 +70,10 @@ impl Space<'_> {
                 let others = neighbors.iter().zip(&squares);
                 out.extend(others.map(|(&b, other)| (own + other - square(a as usize, b)) / 2.0));
             }
+        } else if self.values().is_sparse() {
+            self.sparse_gram(centre, neighbors, self.unit() / length, out);
+        } else if let Some(periods) = self.values().periods() {
+            self.wrapped_gram(centre, neighbors, self.unit() / length, periods, out);
         } else if !neighbors.is_empty() {
             let offsets = Offsets {
                 space: self,

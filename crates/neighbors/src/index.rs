@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::distance::NARROW_COLUMNS;
+use crate::engines::sparse::Sparse;
 use crate::engines::tiles::{Purpose, Table, Tiles};
 use crate::engines::tree::Tree;
-use crate::engines::{Context, linfa, scan};
+use crate::engines::{Context, circles, linfa, scan};
 use crate::error::check_size;
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
@@ -35,7 +36,8 @@ pub enum Engine {
     Tiles,
     /// The k-d tree of linfa-nn. Pairs are counted by [`Scan`](Self::Scan).
     Linfa,
-    /// Every distance in turn. A distance matrix always uses this.
+    /// Every distance in turn. A distance matrix always uses this. Sparse rows and columns that
+    /// wrap have engines of their own, which any other choice stands for.
     Scan,
 }
 
@@ -71,6 +73,9 @@ pub struct Index<'a> {
     search_tiles: OnceLock<Tiles>,
     count_tiles: OnceLock<Tiles>,
     table: OnceLock<Table>,
+    sparse: OnceLock<Sparse>,
+    /// Of the points with their wrapped columns bent into circles.
+    bent: OnceLock<Box<Index<'static>>>,
 }
 
 impl<'a> Index<'a> {
@@ -85,6 +90,8 @@ impl<'a> Index<'a> {
             search_tiles: OnceLock::new(),
             count_tiles: OnceLock::new(),
             table: OnceLock::new(),
+            sparse: OnceLock::new(),
+            bent: OnceLock::new(),
         }
     }
 
@@ -108,6 +115,18 @@ impl<'a> Index<'a> {
     pub fn nearest(&self, search: &Search<'_>) -> Result<Graph> {
         search.check(&self.space)?;
         let context = self.context();
+        if let Some(sparse) = self.sparse()? {
+            return sparse.nearest(context, search);
+        }
+        if self.engine != Engine::Scan && circles::suits(&self.space, search) {
+            let bend = || {
+                Ok(Box::new(
+                    Index::new(circles::bend(&self.space)?).monitor(self.monitor.clone()),
+                ))
+            };
+            let bent = built_once(&self.bent, bend)?;
+            return circles::nearest(context, search, |search| bent.nearest(search));
+        }
         match self.choose_engine(search.k)? {
             Engine::Tree => self.tree()?.nearest(context, search),
             Engine::Tiles if Table::suits(&self.space, search) => {
@@ -147,7 +166,10 @@ impl<'a> Index<'a> {
             Engine::Tiles => self
                 .tiles(Purpose::Counting)?
                 .count_pairs(self.context(), &sorted)?,
-            _ => scan::count_pairs(self.context(), &sorted)?,
+            _ => match self.sparse()? {
+                Some(sparse) => sparse.count_pairs(self.context(), &sorted)?,
+                None => scan::count_pairs(self.context(), &sorted)?,
+            },
         };
         counts.push(points as u64 * (points as u64 - 1) / 2);
         if let Some(window) = window {
@@ -225,6 +247,10 @@ impl<'a> Index<'a> {
             remedy,
         )?;
         let (context, mut counts) = (self.context(), vec![0; size]);
+        if let Some(sparse) = self.sparse()? {
+            sparse.count_around(context, centres, radii, &mut counts)?;
+            return Ok((counts, (0..centres.count(&self.space) as u32).collect()));
+        }
         let order = match self.choose_engine(TYPICAL_K)? {
             Engine::Tree => self
                 .tree()?
@@ -253,6 +279,7 @@ impl<'a> Index<'a> {
         const BREAK_EVEN: f64 = 0.02;
         Ok(match (self.space.columns(), self.engine) {
             (None, _) => Engine::Scan,
+            _ if !self.space.values().is_plain() => Engine::Scan,
             (Some(..=FEW_COLUMNS), Engine::Auto) => Engine::Tree,
             (Some(..=NARROW_COLUMNS), Engine::Auto)
                 if self.tree()?.share_visited(self.context(), k) < BREAK_EVEN =>
@@ -262,6 +289,14 @@ impl<'a> Index<'a> {
             (Some(_), Engine::Auto) => Engine::Tiles,
             (_, engine) => engine,
         })
+    }
+
+    /// The engine for sparse rows, if it applies.
+    fn sparse(&self) -> Result<Option<&Sparse>> {
+        let applies = self.engine != Engine::Scan && Sparse::suits(&self.space);
+        applies
+            .then(|| built_once(&self.sparse, || Ok(Sparse::new(&self.space))))
+            .transpose()
     }
 
     fn tree(&self) -> Result<&Tree> {

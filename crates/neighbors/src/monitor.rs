@@ -41,6 +41,12 @@ impl Monitor {
     /// Records finished steps, and fails once the work has been cancelled.
     pub fn advance(&self, steps: usize) -> Result<()> {
         self.0.done.fetch_add(steps as u64, Relaxed);
+        self.check()
+    }
+
+    /// Fails once the work has been cancelled. It is cheap enough for an inner loop.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) {
             Err(Error::Cancelled)
         } else {

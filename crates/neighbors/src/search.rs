@@ -1,6 +1,7 @@
 //! What to search for, and the rules that every engine applies to a candidate.
 
 use crate::error::{check_length, check_size};
+use crate::space::sparse::Weighted;
 use crate::{Error, Result, Space};
 
 /// The most neighbours per query.
@@ -71,6 +72,17 @@ impl<'s> Queries<'s> {
         }
     }
 
+    /// A query in the working units of `space`.
+    #[inline(always)]
+    pub fn weighted(&self, space: &'s Space<'s>, query: usize) -> Weighted<'s> {
+        let (source, point) = self.locate(space, query);
+        Weighted {
+            space: source,
+            point,
+            weight: space.weight_for(source, point),
+        }
+    }
+
     /// Fills `out` with a query's values from `first_column` on, in the working units of `space`.
     #[inline(always)]
     pub fn load(&self, space: &Space<'_>, query: usize, first_column: usize, out: &mut [f64]) {
@@ -96,6 +108,17 @@ impl<'s> Queries<'s> {
             {
                 Err(Error::Mismatch(
                     "outside queries need coordinates, with the data's columns and metric".into(),
+                ))
+            }
+            Self::Foreign(queries)
+                if queries.values().is_sparse() != space.values().is_sparse()
+                    || queries
+                        .values()
+                        .periods()
+                        .is_some_and(|periods| Some(periods) != space.values().periods()) =>
+            {
+                Err(Error::Mismatch(
+                    "outside queries must be sparse if the data is, and wrap as it does".into(),
                 ))
             }
             _ => Ok(()),

@@ -1,10 +1,20 @@
-//! NumPy arrays as points. The Python side has already chosen one of these three types.
+//! NumPy arrays and sparse matrices as points. The Python side has already chosen one of these types.
 
 use conedim::Points;
-use conedim_io::{Matrix, ReadOptions, Reason, left_out_columns};
-use numpy::PyReadonlyArray2;
+use conedim_io::{CsrView, Matrix, ReadOptions, Reason, Sparse, left_out_columns};
 use numpy::ndarray::ArrayView2;
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
+
+use crate::failure::{Failure, Result};
+
+/// `conedim._arrays.Sparse`: the values, their columns, where each row starts, and the shape.
+type Parts<'py, T> = (
+    PyReadonlyArray1<'py, T>,
+    PyReadonlyArray1<'py, u32>,
+    PyReadonlyArray1<'py, usize>,
+    (usize, usize),
+);
 
 /// A borrowed array.
 #[derive(FromPyObject)]
@@ -12,6 +22,8 @@ pub enum Array<'py> {
     F64(PyReadonlyArray2<'py, f64>),
     F32(PyReadonlyArray2<'py, f32>),
     U8(PyReadonlyArray2<'py, u8>),
+    SparseF32(Parts<'py, f32>),
+    SparseF64(Parts<'py, f64>),
 }
 
 /// A view of an [`Array`], which can go to another thread.
@@ -20,35 +32,56 @@ pub enum View<'a> {
     F64(ArrayView2<'a, f64>),
     F32(ArrayView2<'a, f32>),
     U8(ArrayView2<'a, u8>),
-}
-
-macro_rules! each_type {
-    ($value:expr, |$array:ident| $body:expr) => {
-        match $value {
-            View::F64($array) => $body,
-            View::F32($array) => $body,
-            View::U8($array) => $body,
-        }
-    };
+    SparseF32(CsrView<'a, f32>),
+    SparseF64(CsrView<'a, f64>),
 }
 
 impl Array<'_> {
-    pub fn view(&self) -> View<'_> {
-        match self {
+    pub fn view(&self) -> Result<View<'_>> {
+        fn rows<'a, T: numpy::Element>(
+            (values, columns, starts, shape): &'a Parts<'_, T>,
+        ) -> Result<CsrView<'a, T>> {
+            let (values, columns) = (
+                values.as_slice().map_err(Failure::value)?,
+                columns.as_slice().map_err(Failure::value)?,
+            );
+            CsrView::try_new(
+                *shape,
+                starts.as_slice().map_err(Failure::value)?,
+                columns,
+                values,
+            )
+            .map_err(|(.., error)| Failure::value(format!("the sparse matrix is damaged: {error}")))
+        }
+        Ok(match self {
             Self::F64(array) => View::F64(array.as_array()),
             Self::F32(array) => View::F32(array.as_array()),
             Self::U8(array) => View::U8(array.as_array()),
-        }
+            Self::SparseF32(parts) => View::SparseF32(rows(parts)?),
+            Self::SparseF64(parts) => View::SparseF64(rows(parts)?),
+        })
     }
 }
 
 impl<'a> View<'a> {
     pub fn points(self) -> Points<'a> {
-        each_type!(self, |view| view.into())
+        match self {
+            Self::F64(view) => view.into(),
+            Self::F32(view) => view.into(),
+            Self::U8(view) => view.into(),
+            Self::SparseF32(view) => view.into(),
+            Self::SparseF64(view) => view.into(),
+        }
     }
 
     pub fn to_matrix(self) -> Matrix {
-        each_type!(self, |view| view.as_standard_layout().into_owned().into())
+        match self {
+            Self::F64(view) => view.as_standard_layout().into_owned().into(),
+            Self::F32(view) => view.as_standard_layout().into_owned().into(),
+            Self::U8(view) => view.as_standard_layout().into_owned().into(),
+            Self::SparseF32(view) => Matrix::Sparse(Sparse::F32(view.to_owned())),
+            Self::SparseF64(view) => Matrix::Sparse(Sparse::F64(view.to_owned())),
+        }
     }
 
     pub fn is_finite(self) -> bool {
@@ -56,6 +89,8 @@ impl<'a> View<'a> {
             Self::F64(view) => view.fold(true, |finite, value| finite & value.is_finite()),
             Self::F32(view) => view.fold(true, |finite, value| finite & value.is_finite()),
             Self::U8(_) => true,
+            Self::SparseF32(view) => view.data().iter().all(|value| value.is_finite()),
+            Self::SparseF64(view) => view.data().iter().all(|value| value.is_finite()),
         }
     }
 
@@ -65,6 +100,11 @@ impl<'a> View<'a> {
         names: Option<&[String]>,
         options: &ReadOptions,
     ) -> Vec<(usize, Reason)> {
-        each_type!(self, |view| left_out_columns(view, names, options))
+        match self {
+            Self::F64(view) => left_out_columns(view, names, options),
+            Self::F32(view) => left_out_columns(view, names, options),
+            Self::U8(view) => left_out_columns(view, names, options),
+            Self::SparseF32(_) | Self::SparseF64(_) => Vec::new(),
+        }
     }
 }

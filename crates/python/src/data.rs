@@ -15,6 +15,33 @@ use crate::work::{Runner, configure};
 /// The columns to load, the column of group labels, and the other columns with their reasons.
 type Planned = (Vec<usize>, Option<usize>, Vec<(String, String)>);
 
+/// The words for what a column holds. Any other word is for text.
+const KINDS: [(&str, Content); 7] = [
+    ("number", Content::Number),
+    ("vector", Content::Vector),
+    ("date", Content::Other(Reason::Date)),
+    ("label", Content::Other(Reason::Label)),
+    ("index", Content::Other(Reason::Counter)),
+    ("nested", Content::Other(Reason::Nested)),
+    ("empty", Content::Other(Reason::Empty)),
+];
+
+/// The kinds of the columns that an Arrow schema's metadata rules out. Either text may be empty.
+#[pyfunction]
+pub fn declared_kinds(pandas: &str, huggingface: &str) -> Vec<(String, &'static str)> {
+    let word = |reason| {
+        KINDS
+            .iter()
+            .find(|&&(_, content)| content == Content::Other(reason))
+            .map_or("text", |(word, _)| word)
+    };
+    let declared = conedim_io::declared_columns(Some(pandas), Some(huggingface));
+    declared
+        .into_iter()
+        .map(|(name, reason)| (name, word(reason)))
+        .collect()
+}
+
 /// Chooses columns from their names and kinds, as the command does for a file.
 #[pyfunction]
 pub fn plan_columns(
@@ -23,13 +50,11 @@ pub fn plan_columns(
     columns: Vec<String>,
     group_by: Option<String>,
 ) -> Result<Planned> {
-    let content = |kind: &String| match kind.as_str() {
-        "number" => Content::Number,
-        "vector" => Content::Vector,
-        "date" => Content::Other(Reason::Date),
-        "label" => Content::Other(Reason::Label),
-        "empty" => Content::Other(Reason::Empty),
-        _ => Content::Other(Reason::Text),
+    let content = |kind: &String| {
+        KINDS
+            .iter()
+            .find(|(word, _)| word == kind)
+            .map_or(Content::Other(Reason::Text), |&(_, content)| content)
     };
     let options = ReadOptions {
         columns,
@@ -76,6 +101,10 @@ struct Table {
     groups: Option<(String, Vec<String>, Vec<usize>)>,
 }
 
+fn owned(points: &Points<'_>) -> Points<'static> {
+    points.select(&Vec::from_iter(0..points.rows() as u32))
+}
+
 enum Values {
     /// The user's own array, borrowed anew for each call.
     Shared(Py<PyAny>),
@@ -102,7 +131,7 @@ impl Data {
             Values::Copied(points) => self.runner.run(py, || work(points.view())),
             Values::Shared(array) => {
                 let array: Array<'_> = array.extract(py)?;
-                let view = array.view();
+                let view = array.view()?;
                 self.runner.run(py, || work(view.points()))
             }
         }
@@ -134,13 +163,14 @@ impl Data {
             .map(|(column, labels, of_row)| (column, Groups { labels, of_row }))
             .unzip();
         let array: Array<'_> = values.extract(py)?;
-        let view = array.view();
+        let view = array.view()?;
 
         let mut dropped_rows = Vec::new();
         let rules = ReadOptions {
             // Any choice of columns turns the table rules off.
             columns: Vec::from_iter(exact.then(String::new)),
             drop_incomplete,
+            keep_gaps: options.fill_gaps,
             keep_constant: options.metric == Metric::Cosine,
             is_series: options.embed.is_some(),
             ..ReadOptions::default()
@@ -167,17 +197,28 @@ impl Data {
             labels,
             of_row,
         };
-        Ok(Self {
+        let mut data = Self {
             values,
-            source: Source {
-                names,
-                dropped_rows,
-                ..source(left_out)
-            },
+            source: Source::default(),
             grouping: group_column.zip(groups).map(grouping),
             options,
             runner,
-        })
+        };
+        let mut source = Source {
+            names,
+            dropped_rows,
+            ..source(left_out)
+        };
+        let (changed, options) = data.with_points(py, |points| {
+            let (points, options) = data.options.settle_columns(points, &mut source)?;
+            let is_changed = points.periods().is_some() || (data.options.fill_gaps && !is_clean);
+            Ok((is_changed.then(|| owned(&points)), options))
+        })?;
+        (data.source, data.options) = (source, options);
+        if let Some(points) = changed {
+            data.values = Values::Copied(points);
+        }
+        Ok(data)
     }
 
     /// What the table rules did, in sentences.
@@ -218,9 +259,7 @@ impl Data {
                 "an Analysis holds one data set, so it takes no group_by",
             ));
         }
-        let study = self.with_points(py, |points| {
-            self.study_of(points.select(&(0..points.rows() as u32).collect::<Vec<_>>()))
-        })?;
+        let study = self.with_points(py, |points| self.study_of(owned(&points)))?;
         Ok(Study::new(study, self.runner.clone()))
     }
 

@@ -21,18 +21,22 @@ use crate::failure::Result;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::data::{Data, plan_columns};
+    use super::data::{Data, declared_kinds, plan_columns};
     #[pymodule_export]
     use super::failure::TooFewPointsError;
     #[pymodule_export]
     use super::outcome::Outcome;
     #[pymodule_export]
-    use super::stream::{bookkeeping_columns, merge_candidates, search_block, stream};
+    use super::stream::{
+        bookkeeping_columns, merge_candidates, search_block, stream, wrapped_columns,
+    };
     #[pymodule_export]
     use super::study::{Study, Task};
     #[pymodule_export]
     use super::{catalog, default_options, synth};
 
+    #[pymodule_export]
+    const MAX_TABLE_COLUMNS: usize = conedim_io::MAX_TABLE_COLUMNS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
@@ -61,9 +65,15 @@ fn synth<'py>(
 ) -> Result<[Bound<'py, PyArray2<f64>>; 2]> {
     let recipe = Recipe::new(shape)?.points(points).seed(seed).noise(noise);
     let recipe = columns.into_iter().fold(recipe, Recipe::columns);
-    let sample = py.detach(|| recipe.generate())?;
-    let truth = sample.truth_table();
-    let arrays = [sample.points, truth];
+    // The first use of NumPy imports it, which panics if an interrupt is waiting.
+    PyArray2::<f64>::zeros(py, [0, 0], false);
+    let (options, runner) = work::configure("{}", None)?;
+    let arrays = runner.run(py, || {
+        let is_cancelled = || options.monitor.check().is_err();
+        let sample = recipe.generate_within(conedim_io::memory_limit(), &is_cancelled)?;
+        let truth = sample.truth_table();
+        Ok([sample.points, truth])
+    })?;
     Ok(arrays.map(|array| array.into_pyarray(py)))
 }
 

@@ -31,7 +31,11 @@ impl Blocks for PythonBlocks {
             let array =
                 self.blocks
                     .call_method1(py, "gather", (PyArray1::from_slice(py, rows),))?;
-            Ok(array.extract::<Array<'_>>(py)?.view().to_matrix().convert())
+            Ok(array
+                .extract::<Array<'_>>(py)?
+                .view()?
+                .to_matrix()
+                .convert())
         })
     }
 
@@ -51,27 +55,49 @@ impl Blocks for PythonBlocks {
     }
 }
 
-/// The columns that the leading rows show to be counters or timestamps, with the reasons.
-///
-/// A column that is constant there may vary later, and does no harm if it does not.
+/// The columns that the table rules leave out of the leading rows, with the reasons.
 #[pyfunction]
-pub fn bookkeeping_columns(leading: Array<'_>) -> Vec<(usize, String)> {
-    let options = ReadOptions {
-        keep_constant: true,
+pub fn bookkeeping_columns(
+    leading: Array<'_>,
+    names: Option<Vec<String>>,
+    options: &str,
+) -> Result<Vec<(usize, String)>> {
+    let rules = ReadOptions {
+        keep_constant: configure(options, None)?.0.metric == conedim::Metric::Cosine,
         ..ReadOptions::default()
     };
-    let columns = leading.view().left_out_columns(None, &options).into_iter();
-    columns
+    let columns = leading
+        .view()?
+        .left_out_columns(names.as_deref(), &rules)
+        .into_iter();
+    Ok(columns
         .map(|(column, reason)| (column, reason.to_string()))
-        .collect()
+        .collect())
+}
+
+/// The columns of the leading rows that the options would wrap.
+#[pyfunction]
+pub fn wrapped_columns(
+    leading: Array<'_>,
+    names: Option<Vec<String>>,
+    options: &str,
+) -> Result<Vec<usize>> {
+    let periods = configure(options, None)?
+        .0
+        .periods(&leading.view()?.points(), names.as_deref())?;
+    Ok((0..periods.len())
+        .filter(|&column| periods[column].is_some())
+        .collect())
 }
 
 /// A study of the sample of `blocks` that `task` needs.
 #[pyfunction]
+#[allow(clippy::too_many_arguments)] // One is Python's token.
 pub fn stream(
     py: Python<'_>,
     blocks: Py<PyAny>,
     rows: usize,
+    names: Option<Vec<String>>,
     left_out: Vec<(String, String)>,
     task: &Task,
     options: &str,
@@ -79,7 +105,10 @@ pub fn stream(
 ) -> Result<Study> {
     let (options, runner) = configure(options, threads)?;
     let (mut blocks, task) = (PythonBlocks { blocks, rows }, task.build()?);
-    let source = source(left_out);
+    let source = conedim::Source {
+        names,
+        ..source(left_out)
+    };
     // It stays on the caller's thread, where Dask finds its client and Ctrl-C arrives.
     let study = py.detach(|| conedim::Study::stream(&mut blocks, source, &options, &task))?;
     Ok(Study::new(study, runner))
@@ -98,7 +127,7 @@ pub fn search_block(
 ) -> Result<Vec<u8>> {
     let (options, runner) = configure(options, threads)?;
     let settings = options.settings();
-    let (queries, block) = (queries.view(), block.view());
+    let (queries, block) = (queries.view()?, block.view()?);
     runner.run(py, || {
         let queries = Space::new(queries.points(), options.metric)?;
         let mut found = Candidates::default();

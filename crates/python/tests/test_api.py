@@ -40,7 +40,15 @@ def test_an_analysis_gives_the_same_results_and_owns_its_data(cube):
     assert [analysis.estimate("mle", k=10).to_dict(), analysis.boundary().to_dict()] == expected
 
 
-def test_late_values_per_row_are_refused_if_the_data_has_changed(cube):
+def test_late_values_per_row_are_those_of_the_data_as_it_was(cube):
+    expected = conedim.estimate(cube).pointwise
+    result = conedim.estimate(cube)
+    np.random.default_rng(0).shuffle(cube)
+    np.testing.assert_array_equal(result.pointwise, expected)
+
+
+def test_late_values_per_row_are_refused_if_data_too_large_to_copy_has_changed(cube, monkeypatch):
+    monkeypatch.setattr("conedim._tables._MOST_COPIED", 100)
     result = conedim.estimate(cube)
     cube[:] = conedim.synth("sphere", n=600, dimension=4)
     with pytest.raises(RuntimeError, match="has changed"):

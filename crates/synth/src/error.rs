@@ -30,6 +30,17 @@ pub enum Error {
         /// The values allowed.
         expected: String,
     },
+    /// The sample would not fit in the memory that it was allowed.
+    #[error("the sample needs {:.1} GB, and only {:.1} GB of memory can be used; ask for fewer points", *needed as f64 / 1e9, *limit as f64 / 1e9)]
+    OutOfMemory {
+        /// The bytes that it needs.
+        needed: u64,
+        /// The bytes that it may have.
+        limit: u64,
+    },
+    /// The caller asked to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// The sample would hold more values than the limit.
     #[error(
         "{points} points in {columns} columns exceed the limit of {limit} values; ask for fewer"

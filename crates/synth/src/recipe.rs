@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, Axis};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -94,6 +95,23 @@ impl Recipe {
 
     /// Draws the sample.
     pub fn generate(&self) -> Result<Sample, Error> {
+        self.generate_within(u64::MAX, &|| false)
+    }
+
+    /// Draws the sample, unless it needs more than `memory` bytes. Stops soon after `is_cancelled`
+    /// turns true.
+    pub fn generate_within(
+        &self,
+        memory: u64,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Sample, Error> {
+        let go_on = || {
+            if is_cancelled() {
+                Err(Error::Cancelled)
+            } else {
+                Ok(())
+            }
+        };
         if self.points == 0 {
             return Err(invalid("points", self.points, "at least 1"));
         }
@@ -110,6 +128,9 @@ impl Recipe {
             points: self.points,
             options: &self.options,
             random: self.random(Stream::Points),
+            rotated: self.columns.unwrap_or(0),
+            memory,
+            is_cancelled,
         };
         let mut sample = (self.shape.draw)(&mut draw)?;
         if let Some(columns) = self.columns {
@@ -122,18 +143,26 @@ impl Recipe {
                 ));
             }
             check_size(own, columns)?;
-            sample.points = sample.points.dot(&orthonormal_rows(
-                own,
-                columns,
-                self.random(Stream::Embedding),
-            ));
+            let basis = orthonormal_rows(own, columns, self.random(Stream::Embedding));
+            let mut rotated = Array2::zeros((self.points, columns));
+            let step = (1_usize << 26).div_ceil(own * columns);
+            for (from, mut to) in sample
+                .points
+                .axis_chunks_iter(Axis(0), step)
+                .zip(rotated.axis_chunks_iter_mut(Axis(0), step))
+            {
+                go_on()?;
+                general_mat_mul(1.0, &from, &basis, 0.0, &mut to);
+            }
+            sample.points = rotated;
         }
         if self.noise > 0.0 {
             let mut random = self.random(Stream::Noise);
-            sample
-                .points
-                .iter_mut()
-                .for_each(|value| *value += self.noise * random.normal());
+            for mut row in sample.points.rows_mut() {
+                go_on()?;
+                row.iter_mut()
+                    .for_each(|value| *value += self.noise * random.normal());
+            }
         }
         Ok(sample)
     }

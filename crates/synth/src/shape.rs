@@ -131,6 +131,11 @@ pub(crate) struct Draw<'a> {
     /// The values of the shape's options, in the order it declares them.
     pub options: &'a [f64],
     pub random: Random,
+    /// The columns that the sample will be rotated into, or 0.
+    pub rotated: usize,
+    /// The bytes that the sample may take.
+    pub memory: u64,
+    pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
 impl Draw<'_> {
@@ -141,11 +146,23 @@ impl Draw<'_> {
         mut point: impl FnMut(&mut Random, &mut [f64]) -> Truth,
     ) -> Result<Sample, Error> {
         check_size(self.points, columns)?;
+        // The truth is held twice when it is made a table.
+        let needed =
+            self.points as u64 * (8 * (columns + self.rotated) + 2 * size_of::<Truth>()) as u64;
+        if needed > self.memory {
+            return Err(Error::OutOfMemory {
+                needed,
+                limit: self.memory,
+            });
+        }
         let mut values = vec![0.0; self.points * columns];
-        let truth = values
-            .chunks_exact_mut(columns)
-            .map(|row| point(&mut self.random, row))
-            .collect();
+        let mut truth = Vec::with_capacity(self.points);
+        for row in values.chunks_exact_mut(columns) {
+            if (self.is_cancelled)() {
+                return Err(Error::Cancelled);
+            }
+            truth.push(point(&mut self.random, row));
+        }
         let points = Array2::from_shape_vec((self.points, columns), values).expect("sized above");
         Ok(Sample { points, truth })
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use conedim::auto::Scaling;
+use conedim::periods::Periods;
 use conedim::{Engine, Metric, Options};
 use conedim_io::{Decimal, Delimiter, PointsIn, ReadOptions};
 
@@ -14,7 +15,7 @@ use super::names::choice;
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub struct Data {
-    /// A file, a folder of images, - for standard input, or several shards of one data set
+    /// A file, a folder of images or shards, - for standard input, or several shards of one data set
     #[arg(value_name = "INPUT", required = true, help_heading = None::<&str>)]
     pub inputs: Vec<PathBuf>,
     /// Use exactly these columns: names, positions from 0, or ranges FIRST..LAST
@@ -31,6 +32,10 @@ pub struct Data {
     /// columns in different units
     #[arg(long, value_name = "HOW", default_value = "auto", value_parser = choice::<Scaling>(&["auto", "none", "standard"]))]
     scale: Scaling,
+    /// Columns that wrap: one period for all, as in 360 or 2pi; COLUMN=PERIOD,...; `none`; or `auto`
+    /// for those that evidently wrap at 360 or 2pi
+    #[arg(long, value_name = "P", default_value = "auto")]
+    period: Periods,
     /// The neighbour engine. It never changes a result
     #[arg(long, value_name = "NAME", default_value = "auto")]
     #[arg(value_parser = choice::<Engine>(&["auto", "tree", "tiles", "linfa", "scan"]))]
@@ -46,7 +51,7 @@ pub struct Data {
     #[arg(long, value_name = "W", help_heading = "Time series")]
     theiler: Option<usize>,
 
-    /// The array to read from a file that holds several
+    /// The array or sheet to read from a file that holds several
     #[arg(long, value_name = "NAME", help_heading = "Reading")]
     array: Option<String>,
     /// Whether the file's rows or its columns are the points
@@ -55,6 +60,12 @@ pub struct Data {
     /// Drop rows with a cell that is not a finite number
     #[arg(long, help_heading = "Reading")]
     drop_incomplete: bool,
+    /// Fill empty cells from the rows around them, in a way that adds no dimension
+    #[arg(long, help_heading = "Reading")]
+    fill_gaps: bool,
+    /// Bring all images to this size
+    #[arg(long, value_name = "WxH", help_heading = "Reading", value_parser = size)]
+    resize: Option<[u32; 2]>,
     /// Whether the first row of a text file holds the column names
     #[arg(long, value_name = "ANSWER", help_heading = "Reading")]
     #[arg(value_parser = PossibleValuesParser::new(["yes", "no"]).map(|answer| answer == "yes"))]
@@ -77,6 +88,8 @@ impl Data {
             distances: self.distances,
             metric: self.metric,
             scale: self.scale,
+            period: self.period.clone(),
+            fill_gaps: self.fill_gaps,
             engine: self.engine,
             embed: self.embed,
             delay: self.delay,
@@ -86,19 +99,21 @@ impl Data {
         }
     }
 
-    pub fn read_options(&self, group_by: Option<&str>) -> ReadOptions {
+    pub fn read_options(&self) -> ReadOptions {
         ReadOptions {
             columns: self.columns.clone(),
-            group_by: group_by.map(str::to_owned),
             array: self.array.clone(),
             points_in: self.points_in,
             drop_incomplete: self.drop_incomplete,
+            keep_gaps: self.fill_gaps,
+            resize: self.resize,
             keep_constant: self.metric == Metric::Cosine,
             is_series: self.embed.is_some(),
             header: self.header,
             delimiter: self.delimiter,
             decimal: self.decimal,
             skip_lines: self.skip_lines.unwrap_or(0),
+            ..ReadOptions::default()
         }
     }
 
@@ -115,5 +130,14 @@ impl Data {
             0 => first.into_owned(),
             more => format!("{first} and {more} more"),
         }
+    }
+}
+
+/// Reads `WIDTHxHEIGHT`, or one number for a square.
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    match [width, height].map(str::parse) {
+        [Ok(width @ 1..), Ok(height @ 1..)] => Ok([width, height]),
+        _ => Err("expected a width and a height in pixels, as in 64x48"),
     }
 }

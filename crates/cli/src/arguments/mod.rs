@@ -148,7 +148,7 @@ pub struct Study {
     /// Print JSON in place of the summary
     #[arg(long, help_heading = "Output")]
     pub json: bool,
-    /// Write one line per input row
+    /// Write one line per input row, or with OUT.ply a point cloud for a viewer
     #[arg(long, value_name = "OUT.csv", help_heading = "Output")]
     pub points: Option<PathBuf>,
     /// Write a self-contained page with charts
@@ -162,6 +162,14 @@ pub struct Study {
         conflicts_with = "distances"
     )]
     pub group_by: Option<String>,
+    /// Give a result for each label in this file, which has one for each row
+    #[arg(
+        long,
+        value_name = "FILE",
+        help_heading = "Data",
+        conflicts_with = "distances"
+    )]
+    pub labels: Option<PathBuf>,
     /// Examine only N points, each against all the data
     #[arg(long, value_name = "N", help_heading = "Data")]
     pub sample: Option<usize>,

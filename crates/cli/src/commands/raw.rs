@@ -24,8 +24,8 @@ pub fn neighbors(Neighbors { k, out, data }: &Neighbors, run: &Run) -> Result {
     }
 
     let options = data.options(run);
-    let graph = on_points(data, &options, run, |points| {
-        conedim::neighbor_graph(points, *k, &options)
+    let graph = on_points(data, &options, run, |points, options| {
+        conedim::neighbor_graph(points, *k, options)
     })?;
     let shape = [graph.len(), graph.k()];
     destination.write(|out| {
@@ -49,8 +49,8 @@ pub fn pairs(
         sample: *sample,
         ..data.options(run)
     };
-    print_json(&on_points(data, &options, run, |points| {
-        conedim::pairs(points, radii, &options)
+    print_json(&on_points(data, &options, run, |points, options| {
+        conedim::pairs(points, radii, options)
     })?)
 }
 
@@ -59,12 +59,17 @@ fn on_points<T>(
     data: &Data,
     options: &Options,
     run: &Run,
-    work: impl FnOnce(Points<'static>) -> conedim::Result<T>,
+    work: impl FnOnce(Points<'static>, &Options) -> conedim::Result<T>,
 ) -> Result<T> {
     options.check()?;
     let read_and_work = || -> Result<_> {
-        let Loaded { points, source, .. } = load(data, None, &options.monitor)?;
-        Ok((work(points)?, source))
+        let Loaded {
+            points,
+            source,
+            options,
+            ..
+        } = load(&data.inputs, &data.read_options(), options)?;
+        Ok((work(points, &options)?, source))
     };
     let (result, source) = watched(&options.monitor, run.quiet, read_and_work)
         .map_err(|failure| failure.about(&data.name()))?;

@@ -4,8 +4,9 @@ use conedim::{Options, Outcome, Study, Task, run_groups};
 use conedim_report::{Projection, colored_text, html, write_points};
 
 use crate::arguments::{self, Run};
+use crate::cloud::{Positions, is_cloud};
 use crate::failure::{Failure, Result};
-use crate::input::{Loaded, load, stream};
+use crate::input::{Loaded, load, read_options, stream};
 use crate::output::{Destination, print_json, print_text};
 use crate::progress::watched;
 
@@ -17,9 +18,10 @@ pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
         ..data.options(run)
     };
     options.check()?;
+    let inputs = [&data.inputs[..], arguments.labels.as_slice()].concat();
     let [points, report] = Destination::pair(
         [arguments.points.as_deref(), arguments.report.as_deref()],
-        &data.inputs,
+        &inputs,
     )?;
     let stdout_is_taken = [&points, &report]
         .iter()
@@ -40,17 +42,18 @@ pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
         task.per_row(points.is_some())
     };
     let work = || compute(&task, arguments, &options);
-    let (outcome, projection) = watched(&options.monitor, run.quiet, work)
+    let (outcome, projection, cloud) = watched(&options.monitor, run.quiet, work)
         .map_err(|failure| failure.about(&data.name()))?;
 
-    if let Some(points) = points {
-        points.write(|out| write_points(&outcome, out))?;
-    }
-    if let Some(report) = report {
-        report.write(|out| {
+    Destination::write_all([
+        (points, &|out| match &cloud {
+            Some(positions) => positions.write(&outcome, out),
+            None => write_points(&outcome, out),
+        }),
+        (report, &|out| {
             out.write_all(html(&outcome, &data.name(), projection.as_ref()).as_bytes())
-        })?;
-    }
+        }),
+    ])?;
     match (stdout_is_taken, arguments.json) {
         (true, _) => Ok(()),
         (false, true) => print_json(&outcome),
@@ -62,31 +65,39 @@ fn compute(
     task: &Task,
     arguments: &arguments::Study,
     options: &Options,
-) -> Result<(Outcome, Option<Projection>)> {
-    let study = if let Some(streamed) = stream(task, arguments, options)? {
+) -> Result<(Outcome, Option<Projection>, Option<Positions>)> {
+    let wants_cloud = arguments.points.as_deref().is_some_and(is_cloud);
+    let mut cloud = None;
+    let streamed = if wants_cloud {
+        None
+    } else {
+        stream(task, arguments, options)?
+    };
+    let study = if let Some(streamed) = streamed {
         streamed
     } else {
         let Loaded {
             points,
             source,
             grouping,
-        } = load(
-            &arguments.data,
-            arguments.group_by.as_deref(),
-            &options.monitor,
-        )?;
+            options,
+        } = load(&arguments.data.inputs, &read_options(arguments), options)?;
+        cloud = wants_cloud
+            .then(|| Positions::new(&points, &source, &options))
+            .transpose()?;
         if let Some(grouping) = grouping {
             return Ok((
-                run_groups(&points, &grouping, &source, options, task)?,
+                run_groups(&points, &grouping, &source, &options, task)?,
                 None,
+                cloud,
             ));
         }
-        Study::new(points, source, options)?
+        Study::new(points, source, &options)?
     };
     let outcome = study.run(task)?;
     let projection = arguments
         .report
         .as_ref()
         .and_then(|_| Projection::new(&study, &outcome));
-    Ok((outcome, projection))
+    Ok((outcome, projection, cloud))
 }

@@ -18,15 +18,14 @@ pub fn run(arguments: &Synth, seed: u64) -> Result {
         .seed(seed)
         .noise(arguments.noise);
     let recipe = arguments.columns.into_iter().fold(recipe, Recipe::columns);
-    let writers = [writer_for(&arguments.out)?, write_truth];
-    let destinations = Destination::pair([Some(&arguments.out), arguments.truth.as_deref()], &[])?;
-    let sample = recipe.generate()?;
-    for (destination, writer) in destinations.into_iter().zip(writers) {
-        destination
-            .map(|destination| destination.write(|out| writer(out, &sample)))
-            .transpose()?;
-    }
-    Ok(())
+    let write_points = writer_for(&arguments.out)?;
+    let [points, truth] =
+        Destination::pair([Some(&arguments.out), arguments.truth.as_deref()], &[])?;
+    let sample = recipe.generate_within(conedim_io::memory_limit(), &|| false)?;
+    Destination::write_all([
+        (points, &|out| write_points(out, &sample)),
+        (truth, &|out| write_truth(out, &sample)),
+    ])
 }
 
 fn writer_for(path: &Path) -> Result<Writer> {

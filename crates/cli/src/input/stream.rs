@@ -4,7 +4,7 @@ use conedim::stream::{Blocks, Candidates, Scan};
 use conedim::{Monitor, Options, Points, Source, Study, Task};
 use conedim_io::{ErrorKind, Shards};
 
-use super::left_out;
+use super::load::{left_out, read_options};
 use crate::arguments;
 use crate::failure::{Failure, Result};
 
@@ -16,6 +16,9 @@ const LARGE_FILE: u64 = 1 << 30;
 /// The number of values in one block.
 const BLOCK_VALUES: usize = 1 << 23;
 
+/// How many values, from the first row on, show whether columns wrap.
+const JUDGED_VALUES: usize = 1 << 20;
+
 /// A streamed study of the input, or `None` if it is better or necessary to load it.
 pub fn stream(
     task: &Task,
@@ -25,15 +28,21 @@ pub fn stream(
     if !(task.can_stream() && options.can_stream() && is_worth_streaming(task, arguments)) {
         return Ok(None);
     }
-    let data = &arguments.data;
-    let shards = match Shards::open(
-        &data.inputs,
-        &data.read_options(arguments.group_by.as_deref()),
-    ) {
+    let shards = match Shards::open(&arguments.data.inputs, &read_options(arguments)) {
         Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(None),
         opened => opened?,
     };
+    // Blocks are searched as plain numbers, so data that wraps is loaded.
+    let leading = shards.leading_rows(JUDGED_VALUES.div_ceil(shards.columns()))?;
+    if options
+        .periods(&leading.convert(), shards.names().as_deref())?
+        .iter()
+        .any(Option::is_some)
+    {
+        return Ok(None);
+    }
     let source = Source {
+        notes: shards.notes().to_vec(),
         names: shards.names(),
         left_out: left_out(shards.left_out()),
         ..Source::default()
@@ -51,7 +60,12 @@ pub fn stream(
 }
 
 fn is_worth_streaming(task: &Task, arguments: &arguments::Study) -> bool {
-    let inputs = &arguments.data.inputs;
+    let inputs: Vec<_> = arguments
+        .data
+        .inputs
+        .iter()
+        .flat_map(|input| conedim_io::files(input))
+        .collect();
     // Only regular files can be read twice.
     let size = |path: &std::path::PathBuf| {
         path.metadata()

@@ -2,9 +2,11 @@
 
 mod bad_input;
 #[cfg(unix)]
+mod columns;
 mod examples;
 mod habits;
 mod hard_inputs;
+mod interruptions;
 mod outputs;
 mod real_data;
 mod report;

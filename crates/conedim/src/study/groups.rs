@@ -30,6 +30,9 @@ pub fn run_groups(
             "a distance matrix cannot be split into groups".into(),
         ));
     }
+    let mut source = source.clone();
+    let (points, options) = &options.settle_columns(points.view(), &mut source)?;
+    let source = &source;
     // Checked as a whole, so that an error names a row of the input and not of a group.
     Space::new(points.view(), options.metric)?;
     let mut groups = Vec::new();

@@ -1,6 +1,7 @@
 //! The layer between the methods and a front end: options and method names in, one document out.
 //! The command and the Python package both go through it, so they cannot disagree.
 
+mod columns;
 mod estimate;
 mod groups;
 mod options;
@@ -35,9 +36,13 @@ pub struct Study<'a> {
 
 impl<'a> Study<'a> {
     /// Checks, scales and embeds `points`, one per row, as `options` say.
-    pub fn new(points: impl Into<Points<'a>>, source: Source, options: &Options) -> Result<Self> {
-        options.check()?;
-        let points = options.scaled(points.into())?;
+    pub fn new(
+        points: impl Into<Points<'a>>,
+        mut source: Source,
+        options: &Options,
+    ) -> Result<Self> {
+        let (points, options) = options.settle_columns(points.into(), &mut source)?;
+        let (points, options) = (options.scaled(points)?, &options);
         let mut input = Input::new([points.rows(), points.columns()], &source, options);
         let needs_embedding = options.embed.is_none() && is_lone_series(&points)?;
         let (analysis, series) = match options.embed {
@@ -72,7 +77,7 @@ impl<'a> Study<'a> {
     ) -> std::result::Result<Self, B::Error> {
         options.check()?;
         if !options.can_stream() {
-            let message = "streamed data cannot go with `distances`, `embed`, `theiler` or the scale `standard`";
+            let message = "streamed data cannot go with `distances`, `embed`, `theiler`, `period`, `fill_gaps` or the scale `standard`";
             return Err(Error::Usage(message.into()).into());
         }
         let analysis = stream::analyze(blocks, &task.needs(), options.settings())?;
@@ -193,6 +198,7 @@ impl<'a> Study<'a> {
 fn is_lone_series(points: &Points<'_>) -> Result<bool> {
     let values = |sign: f64| (0..points.rows()).map(move |row| sign * points.get(row, 0));
     Ok(points.columns() == 1
+        && !points.is_sparse()
         && !values(1.0).is_sorted()
         && !values(-1.0).is_sorted()
         && TimeSeries::new(points.view())?.is_serially_dependent())

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::auto::Scaling;
+use crate::periods::Periods;
 use crate::series::TimeSeries;
 use crate::{ColumnScales, Duplicates, Engine, Error, Metric, Monitor, Points, Result, Settings};
 
@@ -17,6 +18,10 @@ pub struct Options {
     /// Whether columns are standardised. `Auto` leaves that to the method `auto`, and every other
     /// method then takes the data as given.
     pub scale: Scaling,
+    /// Which columns wrap.
+    pub period: Periods,
+    /// Whether a NaN is a gap to be filled from the rows around it, and not an error.
+    pub fill_gaps: bool,
     /// What to do with rows that coincide.
     pub duplicates: Duplicates,
     /// The neighbour engine. It changes the speed and nothing else.
@@ -51,6 +56,15 @@ impl Options {
                 self.delay.is_some() && self.embed.is_none(),
                 "`delay` needs `embed`, the number of delayed values in each point",
             ),
+            (
+                self.period.is_given()
+                    && (self.distances || self.embed.is_some() || self.metric == Metric::Cosine),
+                "`period` cannot go with `distances`, `embed` or the cosine metric",
+            ),
+            (
+                self.fill_gaps && (self.distances || self.embed.is_some()),
+                "`fill_gaps` is for tables of points, and cannot go with `distances` or `embed`",
+            ),
             (self.embed == Some(0), "`embed` must be at least 1"),
             (self.delay == Some(0), "`delay` must be at least 1"),
             (self.sample == Some(0), "`sample` must be at least 1"),
@@ -65,6 +79,8 @@ impl Options {
             && self.embed.is_none()
             && self.theiler.unwrap_or(0) == 0
             && self.scale != Scaling::Standard
+            && !self.period.is_given()
+            && !self.fill_gaps
     }
 
     /// The part that an [`Analysis`](crate::Analysis) takes.
@@ -90,11 +106,15 @@ impl Options {
 
     /// `points`, standardised if that was asked for.
     pub(super) fn scaled<'a>(&self, points: Points<'a>) -> Result<Points<'a>> {
+        if points.is_sparse() && (self.scale == Scaling::Standard || self.embed.is_some()) {
+            let message = "sparse data cannot go with `embed` or the scale `standard`, which would make it dense";
+            return Err(Error::Usage(message.into()));
+        }
         if self.scale != Scaling::Standard {
             return Ok(points);
         }
         // Scaling would spread one bad value over its column, and the error would name the wrong row.
         crate::Space::new(points.view(), Metric::Euclidean)?;
-        Ok(ColumnScales::of(&points).apply(&points).into())
+        ColumnScales::of(&points).apply_to_points(&points)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Options;
+use super::{Options, Source};
 use crate::neighbors::{Graph, Index, Search, Window};
 use crate::{Centres, Duplicates, Points, Result, Settings, Space};
 
@@ -62,7 +62,7 @@ fn prepare<'a>(
     points: Points<'a>,
     options: &Options,
 ) -> Result<(Index<'a>, Option<Window<'static>>)> {
-    options.check()?;
+    let (points, _) = options.settle_columns(points, &mut Source::default())?;
     let points = options.scaled(points)?;
     let (space, width) = match options.embed {
         Some(dimension) => {

@@ -327,7 +327,10 @@ impl<'a> Analysis<'a> {
         } else {
             let points = self.space().points();
             let points = points.ok_or_else(|| Error::NeedsCoordinates("standardising".into()))?;
-            let space = Space::new(ColumnScales::of(points).apply(points), self.settings.metric)?;
+            let space = Space::new(
+                ColumnScales::of(points).apply_to_points(points)?,
+                self.settings.metric,
+            )?;
             self.standardized.get_or_init(|| Analysis {
                 row_map: self.row_map.clone(),
                 notes: self.notes.clone(),

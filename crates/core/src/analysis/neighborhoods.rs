@@ -136,16 +136,20 @@ impl Neighborhoods<'_> {
             .into_par_iter()
             .map_init(scratch, |scratch, index| {
                 let steps = index * run..self.len().min((index + 1) * run);
-                monitor.advance(steps.len())?;
+                let len = steps.len();
                 let results = steps.map(|step| {
+                    // One neighbourhood can take seconds, so each asks whether to stop.
+                    monitor.check()?;
                     let row = if stored {
                         self.graph.stored(step)
                     } else {
                         self.row(step)
                     };
-                    each(scratch, self.neighborhood(position(step), row))
+                    Ok(each(scratch, self.neighborhood(position(step), row)))
                 });
-                Ok(results.collect())
+                let results = results.collect::<Result<Vec<T>>>()?;
+                monitor.advance(len)?;
+                Ok(results)
             })
             .collect::<Result<_>>()?;
 

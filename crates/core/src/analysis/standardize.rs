@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use crate::Points;
+use crate::{Points, Result};
 
 /// The mean and standard deviation (with n - 1) of each column.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,6 +57,20 @@ impl ColumnScales {
             }
         }
         scaled
+    }
+
+    /// As [`apply`](Self::apply), for points that go on wrapping where they did.
+    pub fn apply_to_points(&self, points: &Points<'_>) -> Result<Points<'static>> {
+        let scaled = Points::from(self.apply(points));
+        let Some(periods) = points.periods() else {
+            return Ok(scaled);
+        };
+        let period = |(period, deviation): (&Option<f64>, &f64)| {
+            period
+                .filter(|_| *deviation > 0.0)
+                .map(|period| period / deviation)
+        };
+        Ok(scaled.wrapped(periods.iter().zip(&self.deviations).map(period).collect())?)
     }
 }
 

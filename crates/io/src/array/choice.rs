@@ -1,6 +1,6 @@
 //! Picks one array from a file that may hold several.
 
-use super::{count, describe};
+use super::layout::{count, describe};
 use crate::error::{Result, bail, listing};
 
 /// An array in a file of named arrays.

@@ -32,6 +32,29 @@ pub(crate) struct Scalar {
     pub big_endian: bool,
 }
 
+impl Number {
+    /// The type of this many bytes, of NumPy's kind `i`, `u`, `b` or `f`.
+    pub fn of(kind: char, size: usize) -> Option<Self> {
+        let by_size: &[Self] = match kind {
+            'i' => &[Self::I8, Self::I16, Self::I32, Self::I64],
+            'u' | 'b' => &[Self::U8, Self::U16, Self::U32, Self::U64],
+            'f' => &[Self::F16, Self::F32, Self::F64, Self::F80],
+            _ => &[],
+        };
+        by_size
+            .iter()
+            .copied()
+            .find(|number| number.little_endian().size() == size)
+    }
+
+    pub fn little_endian(self) -> Scalar {
+        Scalar {
+            number: self,
+            big_endian: false,
+        }
+    }
+}
+
 impl Scalar {
     pub fn size(self) -> usize {
         match self.number {
@@ -71,6 +94,24 @@ impl Scalar {
             self.decode(bytes, batch);
         }
         Ok(())
+    }
+
+    /// One value as text, with every digit of an integer.
+    pub fn label(self, bytes: &[u8]) -> String {
+        let word = bytes.first_chunk().map(|&word| {
+            if self.big_endian {
+                u64::from_be_bytes(word)
+            } else {
+                u64::from_le_bytes(word)
+            }
+        });
+        let mut value = [0.0_f64];
+        self.decode(bytes, &mut value);
+        match (self.number, word) {
+            (Number::I64, Some(word)) => (word as i64).to_string(),
+            (Number::U64, Some(word)) => word.to_string(),
+            _ => value[0].to_string(),
+        }
     }
 
     pub fn decode<T: Element>(self, bytes: &[u8], values: &mut [T]) {

@@ -1,12 +1,28 @@
-//! One reader for each binary format.
+//! One reader for each format, and the choice among them.
 
-pub(crate) mod idx;
+#[cfg(feature = "arrow")]
+pub(crate) mod arrow;
+mod clouds;
+#[cfg(feature = "hdf5")]
+mod hdf5;
+mod idx;
 #[cfg(feature = "images")]
-pub(crate) mod images;
-pub(crate) mod mat;
+mod images;
+#[cfg(feature = "json")]
+mod json;
+mod mat;
+#[cfg(feature = "matrix-market")]
+mod matrix_market;
 pub(crate) mod npy;
-pub(crate) mod npz;
+mod npz;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
-mod records;
-pub(crate) mod safetensors;
+mod read;
+mod safetensors;
+pub(crate) mod sparse;
+#[cfg(feature = "vecs")]
+mod vecs;
+#[cfg(feature = "workbooks")]
+mod workbook;
+
+pub(crate) use read::read;

@@ -1,24 +1,22 @@
-//! NumPy's .npy: a Python dictionary that gives type, order and shape, then the values.
+//! NumPy's .npy: a header that gives type, order and shape, then the values.
 
 use std::io::Read;
 
-use py_literal::Value;
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
 
-use super::records;
+use crate::array::records::{self, Field, Stored};
 use crate::array::{Layout, Number, Scalar, expect_end};
-use crate::error::{Result, bail, error};
-use crate::read::read_table;
-use crate::{Dataset, ReadOptions};
-
-pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+use crate::error::{Error, Result, bail};
+use crate::table::{self, Content};
+use crate::{Dataset, ReadOptions, Reason};
 
 /// Room for a record type of tens of thousands of fields.
 const MAX_HEADER: usize = 1 << 20;
-/// The parser's time grows exponentially with the depth of brackets.
+/// The time that parsing takes grows exponentially with the depth of brackets.
 const MAX_NESTING: i32 = 6;
 
 pub(crate) struct Header {
-    descr: Value,
+    pub dtype: DType,
     pub shape: Vec<usize>,
     column_major: bool,
     /// Where the values start.
@@ -32,9 +30,16 @@ pub(crate) fn read(
 ) -> Result<Dataset> {
     let header = Header::read(reader)?;
     let available = size.map(|size| size.saturating_sub(header.len));
-    let dataset = match &header.descr {
-        Value::List(fields) => read_table(options, |options| {
-            records::read(fields, &header.shape, reader, available, options)
+    let dataset = match (&header.dtype, header.dtype.num_bytes()) {
+        (DType::Record(members), Some(size)) => table::oriented(options, |options| {
+            records::read(
+                &fields(members),
+                size,
+                &header.shape,
+                reader,
+                available,
+                options,
+            )
         })?,
         _ => header.layout()?.read(reader, available, options)?,
     };
@@ -43,17 +48,13 @@ pub(crate) fn read(
 }
 
 impl Header {
+    /// Hands the library a header of version 3, as it reads neither Latin-1 nor Python 2's `1500L`.
     pub fn read(reader: &mut dyn Read) -> Result<Self> {
-        let mut start = [0; 8];
-        reader.read_exact(&mut start)?;
-        let length_bytes = match start.strip_prefix(MAGIC) {
-            Some([1, _]) => 2,
-            Some([2 | 3, _]) => 4,
-            _ => bail!(Malformed, "this is not a .npy array of version 1, 2 or 3"),
-        };
-        let mut length = [0; 4];
-        reader.read_exact(&mut length[..length_bytes])?;
-        let length = u32::from_le_bytes(length) as usize;
+        let mut start = [0; 12];
+        reader.read_exact(&mut start[..10])?;
+        let before = if start[6] == 1 { 10 } else { 12 };
+        reader.read_exact(&mut start[10..before])?;
+        let length = u32::from_le_bytes([start[8], start[9], start[10], start[11]]) as usize;
         if length > MAX_HEADER {
             bail!(
                 TooLarge,
@@ -62,63 +63,66 @@ impl Header {
         }
         let mut text = vec![0; length];
         reader.read_exact(&mut text)?;
-        Self::parse(
-            &String::from_utf8_lossy(&text),
-            (start.len() + length_bytes + length) as u64,
-        )
-        .ok_or_else(|| error!(Malformed, "the .npy header is damaged"))
-    }
-
-    fn parse(text: &str, len: u64) -> Option<Self> {
-        text.bytes().try_fold(0, |depth: i32, byte| {
-            let depth =
-                depth + i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
-            (0..=MAX_NESTING).contains(&depth).then_some(depth)
-        })?;
-        let dictionary: Value = text.trim().parse().ok()?;
-        let entry = |key: &str| {
-            let mut entries = dictionary.as_dict()?.iter();
-            entries
-                .find(|(name, _)| name.as_string().is_some_and(|name| name == key))
-                .map(|(_, value)| value)
+        let deeper = |depth: i32, byte| {
+            Some(depth + i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte)))
+                .filter(|depth| (0..=MAX_NESTING).contains(depth))
         };
-        Some(Self {
-            descr: entry("descr")?.clone(),
-            shape: shape(entry("shape")?)?,
-            column_major: entry("fortran_order")?.as_boolean()?,
-            len,
+        if text.iter().try_fold(0, deeper).is_none() {
+            bail!(Malformed, "the .npy header is damaged");
+        }
+        let text: String = match start[6] {
+            3 => String::from_utf8_lossy(&text).into_owned(),
+            _ => text.into_iter().map(char::from).collect(),
+        };
+        // The library's strings are ASCII with escapes.
+        let escaped = |letter: char| {
+            if letter.is_ascii() {
+                letter.to_string()
+            } else {
+                format!("\\U{:08x}", u32::from(letter))
+            }
+        };
+        let text: String = text.trim().chars().map(escaped).collect();
+        let (types, shape) = text.split_at(text.rfind("'shape'").unwrap_or(text.len()));
+        let text = types.to_owned() + &shape.replace('L', "");
+        let framed = [
+            &start[..6],
+            &[3, 0],
+            &(text.len() as u32).to_le_bytes(),
+            text.as_bytes(),
+        ]
+        .concat();
+        let header = NpyHeader::from_reader(&framed[..]).map_err(|error| {
+            Error::damaged(".npy", error.to_string().lines().next().unwrap_or_default())
+        })?;
+        Ok(Self {
+            dtype: header.dtype(),
+            shape: header.shape().iter().map(|&len| len as usize).collect(),
+            column_major: header.order() == Order::Fortran,
+            len: (before + length) as u64,
         })
     }
 
     pub fn is_text(&self) -> bool {
-        self.descr
-            .as_string()
-            .is_some_and(|code| code.contains(['U', 'S']))
+        matches!(&self.dtype, DType::Plain(code) if matches!(code.type_char(), TypeChar::ByteStr | TypeChar::UnicodeStr))
     }
 
     /// The layout of a plain array of numbers.
     pub fn layout(&self) -> Result<Layout> {
-        let code = self.descr.as_string().map_or("record", String::as_str);
-        let Some(scalar) = scalar(code) else {
-            let (what, remedy) = match code.chars().nth(1) {
-                Some('c') => (
-                    "complex numbers",
-                    "save the real and imaginary parts as columns",
-                ),
-                Some('O') => (
-                    "pickled Python objects",
-                    "save the numeric columns with .astype(float)",
-                ),
-                Some('U' | 'S') => ("text", "save the numeric columns with .astype(float)"),
-                _ => (
-                    "values that are not plain numbers",
-                    "save it with .astype(float)",
-                ),
+        let (Content::Number | Content::Other(Reason::Label), Stored::Numbers(scalar)) =
+            describe(&self.dtype)
+        else {
+            let what = match &self.dtype {
+                DType::Plain(code) if code.type_char() == TypeChar::Complex => {
+                    "complex numbers; save the real and imaginary parts as columns"
+                }
+                dtype if dtype.uses_pickled_array() => {
+                    "pickled Python objects; save the numeric columns with .astype(float)"
+                }
+                _ if self.is_text() => "text; save the numeric columns with .astype(float)",
+                _ => "values that are not plain numbers; save it with .astype(float)",
             };
-            bail!(
-                Unsupported,
-                "the array holds {what} (type {code:?}); {remedy}"
-            );
+            bail!(Unsupported, "the array holds {what}");
         };
         Ok(Layout {
             scalar,
@@ -128,34 +132,55 @@ impl Header {
     }
 }
 
-pub(super) fn shape(tuple: &Value) -> Option<Vec<usize>> {
-    tuple
-        .as_tuple()?
+/// The fields of a record type, other than padding.
+fn fields(members: &[npyz::Field]) -> Vec<Field> {
+    let mut end = 0;
+    let field = |member: &npyz::Field| {
+        let ((content, stored), start) = (describe(&member.dtype), end);
+        end += member.dtype.num_bytes().unwrap_or_default();
+        Field {
+            name: member.name.clone(),
+            content,
+            stored,
+            bytes: start..end,
+        }
+    };
+    members
         .iter()
-        .map(|len| usize::try_from(len.as_integer()?).ok())
+        .map(field)
+        .filter(|field| !field.name.is_empty() && !field.bytes.is_empty())
         .collect()
 }
 
-/// Reads a type code such as `<f8`.
-pub(super) fn scalar(code: &str) -> Option<Scalar> {
-    let (order, name) = code.split_at_checked(1)?;
-    let number = match name {
-        "u1" | "b1" => Number::U8,
-        "i1" => Number::I8,
-        "u2" => Number::U16,
-        "i2" => Number::I16,
-        "u4" => Number::U32,
-        "i4" => Number::I32,
-        "u8" => Number::U64,
-        "i8" => Number::I64,
-        "f2" => Number::F16,
-        "f4" => Number::F32,
-        "f8" => Number::F64,
-        "f16" => Number::F80,
-        _ => return None,
-    };
-    ["<", ">", "|"].contains(&order).then_some(Scalar {
+pub(crate) fn describe(dtype: &DType) -> (Content, Stored) {
+    let scalar = |code: &TypeStr, number| Scalar {
         number,
-        big_endian: order == ">",
-    })
+        big_endian: code.endianness() == Endianness::Big,
+    };
+    match dtype {
+        DType::Record(_) => (Content::Other(Reason::Nested), Stored::Bytes),
+        DType::Array(len, item) => match describe(item) {
+            (Content::Number, stored) if *len > 1 => (Content::Vector, stored),
+            same => same,
+        },
+        DType::Plain(code) => {
+            let kind = code.type_char().to_str().chars().next().unwrap_or_default();
+            match (kind, Number::of(kind, code.size_field() as usize)) {
+                ('b', Some(number)) => (
+                    Content::Other(Reason::Label),
+                    Stored::Numbers(scalar(code, number)),
+                ),
+                (_, Some(number)) => (Content::Number, Stored::Numbers(scalar(code, number))),
+                ('M' | 'm', _) => (
+                    Content::Other(Reason::Date),
+                    Stored::Numbers(scalar(code, Number::I64)),
+                ),
+                ('U', _) => (
+                    Content::Other(Reason::Text),
+                    Stored::Letters(scalar(code, Number::U32)),
+                ),
+                _ => (Content::Other(Reason::Text), Stored::Bytes),
+            }
+        }
+    }
 }

@@ -8,7 +8,7 @@ use std::io::{Read, Seek, SeekFrom};
 
 use safetensors::tensor::{Dtype, Metadata};
 
-use crate::array::{Entry, Layout, Number, Scalar, choose};
+use crate::array::{Entry, Layout, Number, choose};
 use crate::error::{Result, bail, error};
 use crate::{Dataset, ReadOptions};
 
@@ -46,10 +46,7 @@ pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
         );
     };
     let layout = Layout {
-        scalar: Scalar {
-            number,
-            big_endian: false,
-        },
+        scalar: number.little_endian(),
         shape: tensor.shape.clone(),
         column_major: false,
     };

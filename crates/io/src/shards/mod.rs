@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use stream::{Outline, Stream};
 
 use crate::error::{Error, Result, bail, error};
+use crate::inputs::expand;
 use crate::join::{Columns, check_same_columns};
 use crate::matrix::{Precision, each_type, flat_mut};
-use crate::{Dataset, LeftOut, Matrix, PointsIn, ReadOptions, Reason, incomplete, table};
+use crate::{Dataset, LeftOut, Matrix, PointsIn, ReadOptions, Reason, columns, incomplete, table};
 
 /// How many values, from the first row on, the table rules see.
 const JUDGED_VALUES: usize = 1 << 20;
@@ -42,6 +43,7 @@ pub struct Shards {
     /// Which of the columns that the streams give are coordinates.
     kept: Vec<usize>,
     left_out: Vec<LeftOut>,
+    notes: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -58,20 +60,31 @@ impl Shards {
     /// give an error of the kind [`Unsupported`](crate::ErrorKind::Unsupported), as other formats do.
     pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
         if options.group_by.is_some()
+            || options.labels.is_some()
+            || options.keep_gaps
             || options.drop_incomplete
             || options.points_in == Some(PointsIn::Columns)
         {
             bail!(
                 Unsupported,
-                "--group-by, --drop-incomplete and --points-in columns need the whole data in memory"
+                "groups, incomplete rows and --points-in columns need the whole data in memory"
             );
         }
         let mut shards: Vec<Shard> = Vec::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            let (_, outline) = Stream::open(path, options).map_err(|error| error.at(path))?;
+        let mut notes = Vec::new();
+        let inputs = expand(paths, &mut notes)?;
+        for path in inputs.iter().map(|input| &input.path) {
+            let outline = match Stream::open(path, options) {
+                Err(error) if error.has_no_rows => continue,
+                opened => opened.map_err(|error| error.at(path))?.1,
+            };
             if let Some(first) = shards.first() {
-                check_same_columns(columns(&first.outline), &first.path, columns(&outline))
-                    .map_err(|error| error.at(path))?;
+                check_same_columns(
+                    columns_of(&first.outline),
+                    &first.path,
+                    columns_of(&outline),
+                )
+                .map_err(|error| error.at(path))?;
             }
             shards.push(Shard {
                 path: path.to_owned(),
@@ -80,7 +93,7 @@ impl Shards {
             });
         }
         let Some(first) = shards.first().map(|shard| shard.outline.clone()) else {
-            bail!(BadOption, "no input was given")
+            return Err(Error::no_rows().at(&inputs[0].path));
         };
         let mut this = Self {
             precision: shards
@@ -89,9 +102,15 @@ impl Shards {
                 .fold(first.precision, Ord::max),
             kept: first.chosen.unwrap_or_else(|| (0..first.width).collect()),
             left_out: first.left_out,
+            notes,
             options: options.clone(),
             shards,
         };
+        let partitions = inputs[0].partitions.iter().map(|(key, _)| key.clone());
+        this.left_out.extend(partitions.map(|column| LeftOut {
+            column,
+            reason: Reason::Label,
+        }));
         if options.columns.is_empty() && first.image_shape.is_none() {
             this.apply_table_rules(first.names)?;
         }
@@ -111,14 +130,19 @@ impl Shards {
     /// The name of each column, as in [`Dataset::names`].
     pub fn names(&self) -> Option<Vec<String>> {
         let first = &self.shards[0].outline;
-        let label = |&column: &usize| table::label(first.names.as_deref(), column);
+        let label = |&column: &usize| columns::label(first.names.as_deref(), column);
         Some(self.kept.iter().map(label).collect())
-            .filter(|names| *names != table::positions(self.columns()))
+            .filter(|names| *names != columns::positions(self.columns()))
     }
 
     /// The columns that are not part of the points.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
+    }
+
+    /// As [`Dataset::notes`].
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Gives `visit` every row in order, in blocks of at most `max_rows`, each with the number of
@@ -235,7 +259,9 @@ impl Shards {
         Ok(())
     }
 
-    fn leading_rows(&self, count: usize) -> Result<Matrix> {
+    /// The first `count` rows, or all if there are fewer.
+    pub fn leading_rows(&self, count: usize) -> Result<Matrix> {
+        let count = count.min(self.rows());
         let mut leading = Matrix::zeros(self.precision, count, self.columns())?;
         for shard in self
             .shards
@@ -245,7 +271,7 @@ impl Shards {
             let mut block = Matrix::zeros(
                 self.precision,
                 shard.end().min(count) - shard.first_row,
-                self.columns(),
+                shard.outline.width,
             )?;
             self.load(shard, &mut shard.open(&self.options)?, 0, &mut block)?;
             leading.set_rows(shard.first_row, &block);
@@ -271,7 +297,7 @@ impl Shard {
     }
 }
 
-fn columns(outline: &Outline) -> Columns<'_> {
+fn columns_of(outline: &Outline) -> Columns<'_> {
     Columns {
         count: outline.width,
         names: outline.names.as_deref(),

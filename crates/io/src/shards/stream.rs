@@ -8,7 +8,7 @@ use crate::array::{Layout, check_size};
 use crate::error::{Result, bail};
 use crate::formats::npy::Header;
 #[cfg(feature = "parquet")]
-use crate::formats::parquet::Table;
+use crate::formats::{arrow::Table, parquet};
 use crate::matrix::{Element, Precision};
 use crate::source::{Format, Source};
 use crate::table::Plan;
@@ -30,7 +30,7 @@ pub(super) struct Outline {
 pub(super) enum Stream {
     Npy(NpyRows),
     #[cfg(feature = "parquet")]
-    Parquet(Table),
+    Parquet(Box<Table>),
 }
 
 pub(super) struct NpyRows {
@@ -43,31 +43,26 @@ pub(super) struct NpyRows {
 
 impl Stream {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<(Self, Outline)> {
+        if path.is_dir() {
+            bail!(Unsupported, "images cannot be streamed");
+        }
         let source = Source::open(path)?;
         match (source.format()?, source.size) {
             (Format::Npy, Some(size)) => NpyRows::open(source.into_file()?, size, options),
             #[cfg(feature = "parquet")]
             (Format::Parquet, Some(_)) => {
-                let table = Table::open(source.into_file()?, options)?;
-                let Table {
-                    rows,
-                    width,
-                    precision,
-                    ..
-                } = table;
-                let (names, left_out) = (table.names.clone(), table.left_out.clone());
-                Ok((
-                    Self::Parquet(table),
-                    Outline {
-                        rows,
-                        width,
-                        precision,
-                        names,
-                        image_shape: None,
-                        left_out,
-                        chosen: None,
-                    },
-                ))
+                let file = parquet::open(source.into_file()?)?;
+                let table = Table::open(&file, options)?;
+                let outline = Outline {
+                    rows: file.rows,
+                    width: table.width,
+                    precision: table.precision,
+                    names: table.names.clone(),
+                    image_shape: None,
+                    left_out: table.left_out.clone(),
+                    chosen: None,
+                };
+                Ok((Self::Parquet(Box::new(table)), outline))
             }
             _ => bail!(
                 Unsupported,
@@ -120,7 +115,7 @@ impl NpyRows {
             image_shape: (point.len() > 1).then(|| point.to_vec()),
             left_out: Vec::new(),
             chosen: (!options.columns.is_empty())
-                .then(|| Plan::for_array(width, options))
+                .then(|| Plan::for_array(None, width, options))
                 .transpose()?
                 .map(|plan| plan.data),
         };

@@ -19,6 +19,8 @@ pub(super) enum Hint {
     Parameter,
     /// `label`, `class`
     Label,
+    /// `anomaly`, `is_valid`
+    Flag,
     /// `x`, `y`, `x1`
     Coordinate,
     Other,
@@ -28,6 +30,7 @@ pub(super) fn hint(name: &str, position: usize) -> Hint {
     if (name.is_empty() && position == 0)
         || name.starts_with("Unnamed: 0")
         || name.starts_with("__index_level_")
+        || name == "__null_dask_index__"
     {
         return Hint::RowLabels;
     }
@@ -51,6 +54,11 @@ pub(super) fn hint(name: &str, position: usize) -> Hint {
         ["t"] if name == "t" => Hint::Parameter,
         ["t", "s" | "ms"] => Hint::Parameter,
         ["label" | "labels" | "class" | "target" | "category" | "cluster" | "group"] => Hint::Label,
+        ["is" | "has", _, ..]
+        | [
+            ..,
+            "anomaly" | "changepoint" | "outlier" | "fault" | "failure" | "attack" | "flag",
+        ] => Hint::Flag,
         ["x" | "y" | "z"] => Hint::Coordinate,
         _ => Hint::Other,
     }

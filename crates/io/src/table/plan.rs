@@ -1,7 +1,8 @@
 //! Decides from names and types alone which columns a reader has to load.
 
 use crate::error::{Result, bail, listing};
-use crate::{LeftOut, ReadOptions, Reason};
+use crate::groups::GroupsBuilder;
+use crate::{Dataset, LeftOut, Matrix, ReadOptions, Reason, columns};
 
 /// What a column holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,12 +27,33 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn for_array(columns: usize, options: &ReadOptions) -> Result<Self> {
-        Self::new(
-            &super::positions(columns),
-            &vec![Content::Number; columns],
-            options,
-        )
+    pub(crate) fn for_array(
+        names: Option<&[String]>,
+        width: usize,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let names = names.map_or_else(|| columns::positions(width), <[_]>::to_vec);
+        Self::new(&names, &vec![Content::Number; width], options)
+    }
+
+    /// The data set that `matrix` makes, which holds the planned ones of the columns `names`.
+    pub(crate) fn dataset(
+        &self,
+        matrix: Matrix,
+        names: &[String],
+        groups: GroupsBuilder,
+    ) -> Dataset {
+        Dataset {
+            names: Some(
+                self.data
+                    .iter()
+                    .map(|&column| names[column].clone())
+                    .collect(),
+            ),
+            left_out: self.left_out.clone(),
+            groups: self.group.map(|_| groups.groups),
+            ..Dataset::new(matrix)
+        }
     }
 
     /// Plans a table with one name and one content for each column.
@@ -65,7 +87,7 @@ impl Plan {
                     }
                 };
                 plan.left_out.push(LeftOut {
-                    column: super::label(Some(names), column),
+                    column: columns::label(Some(names), column),
                     reason,
                 });
             }
@@ -105,8 +127,22 @@ pub(crate) fn no_numbers(left_out: &[LeftOut]) -> crate::Error {
     crate::error::error!(Unsupported, "no column of numbers was found{found}")
 }
 
+/// The column of a file of labels: `wanted`, or the only one besides the row labels of pandas or R.
+pub(crate) fn label_column(names: &[String], wanted: Option<&str>) -> Result<usize> {
+    match (wanted, names) {
+        (Some(wanted), _) => find(names, wanted),
+        (None, [_]) => Ok(0),
+        (None, [first, _]) if first.is_empty() => Ok(1),
+        _ => bail!(
+            Ambiguous,
+            "the file has the columns {}; name the one with the labels with --group-by",
+            listing(names.iter())
+        ),
+    }
+}
+
 /// A name comes first, then a position, then a name in another case.
-fn find(names: &[String], wanted: &str) -> Result<usize> {
+pub(crate) fn find(names: &[String], wanted: &str) -> Result<usize> {
     let wanted = wanted.trim();
     let matching = |same: fn(&str, &str) -> bool| -> Vec<usize> {
         (0..names.len())
@@ -123,7 +159,7 @@ fn find(names: &[String], wanted: &str) -> Result<usize> {
     match found[..] {
         [column] => Ok(column),
         [] => {
-            let all = listing((0..names.len()).map(|column| super::label(Some(names), column)));
+            let all = listing((0..names.len()).map(|column| columns::label(Some(names), column)));
             bail!(
                 BadOption,
                 "there is no column {wanted:?}; the columns are {all}"

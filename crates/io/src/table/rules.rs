@@ -13,7 +13,7 @@ const MIN_ROWS: usize = 8;
 const MAX_NAMELESS: usize = 64;
 
 /// The columns of a numeric table that are not coordinates, in order, each with its reason:
-/// constants, row counters, identifiers, timestamps and class numbers.
+/// constants, row counters, identifiers, timestamps, class numbers and flags.
 ///
 /// [`read`](crate::read) applies this to every format. At least one column always stays, and a
 /// distance matrix loses only its column of row labels. Of the options, `keep_constant` and
@@ -59,10 +59,20 @@ pub fn left_out_columns<T: Copy + Into<f64>>(
     let is_curve = all.iter().all(|column| {
         column.steps().all(|step| step >= 0.0) || column.steps().all(|step| step <= 0.0)
     });
+    // Among measurements, a named column of 0 and 1 marks rows, as a boolean column does.
+    let is_measured = 2 * all.iter().filter(|column| !column.is_whole()).count() >= columns;
+    let marks_rows = |index: usize, column: &Column<T>| {
+        is_measured
+            && rows >= MIN_ROWS
+            && hint(index) == Hint::Other
+            && column.is_binary()
+            && !column.is_constant()
+    };
     // Constants come last: the leading rows of a sorted file show a label as constant.
     let reason = |(index, column): (usize, &Column<T>)| {
         let reason = match column.bookkeeping(hint(index), is_curve) {
             Some(reason) => reason,
+            None if marks_rows(index, column) => Reason::Label,
             None if options.is_series && rows >= MIN_ROWS && column.is_rising() => Reason::Date,
             None if !options.keep_constant && column.is_constant() => Reason::Constant,
             None => return None,
@@ -102,6 +112,7 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
             Hint::Identifier if self.is_whole() => Some(Reason::Counter),
             Hint::Numbering if self.is_whole() && self.is_distinct() => Some(Reason::Counter),
             Hint::Label if self.is_whole() => Some(Reason::Label),
+            Hint::Flag if self.is_binary() => Some(Reason::Label),
             Hint::Time if self.is_clock() => Some(Reason::Date),
             Hint::Parameter if is_long && self.is_evenly_rising() => Some(Reason::Date),
             Hint::Coordinate => None,
@@ -111,8 +122,12 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
         }
     }
 
+    /// Without the gaps.
     fn values(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().map(|&value| value.into())
+        self.0
+            .iter()
+            .map(|&value| value.into())
+            .filter(|value| !value.is_nan())
     }
 
     fn steps(&self) -> impl Iterator<Item = f64> {
@@ -131,6 +146,10 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
 
     fn is_whole(&self) -> bool {
         self.values().all(|value| value.fract() == 0.0)
+    }
+
+    fn is_binary(&self) -> bool {
+        self.values().all(|value| value == 0.0 || value == 1.0)
     }
 
     fn is_distinct(&self) -> bool {

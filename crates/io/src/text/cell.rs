@@ -3,7 +3,7 @@
 use crate::{Decimal, Reason};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Number(f64),
     /// Empty, a marker such as `NA`, or not finite.
     Missing,
@@ -21,7 +21,16 @@ const SPREADSHEET_ERRORS: [&str; 7] = [
 ];
 
 impl Cell {
+    #[inline]
     pub fn read(field: &[u8], decimal: Decimal) -> Self {
+        match plain(field, decimal) {
+            Some(value) if value.is_finite() => Self::Number(value),
+            _ => Self::read_unusual(field, decimal),
+        }
+    }
+
+    #[cold]
+    fn read_unusual(field: &[u8], decimal: Decimal) -> Self {
         let other = if decimal == Decimal::Point {
             Decimal::Comma
         } else {
@@ -51,6 +60,11 @@ impl Cell {
     }
 }
 
+/// With either decimal mark.
+pub(crate) fn is_number(field: &[u8]) -> bool {
+    Cell::read(field, Decimal::Point).is_numeric()
+}
+
 pub(super) fn starts_with_spreadsheet_error(text: &[u8]) -> bool {
     SPREADSHEET_ERRORS
         .iter()
@@ -58,28 +72,29 @@ pub(super) fn starts_with_spreadsheet_error(text: &[u8]) -> bool {
 }
 
 /// The value of `field` if it is a number with this decimal mark.
-pub(super) fn number(field: &[u8], decimal: Decimal) -> Option<f64> {
-    // A comma at the end separates the items of a list.
-    if field.ends_with(b",") {
-        return None;
-    }
+pub(crate) fn number(field: &[u8], decimal: Decimal) -> Option<f64> {
     plain(field, decimal).or_else(|| formatted(str::from_utf8(field).ok()?, decimal))
 }
 
+#[inline]
 fn plain(field: &[u8], decimal: Decimal) -> Option<f64> {
     if decimal == Decimal::Point {
-        return fast_float2::parse(field).ok();
+        // Signs are random in real data, so a branch on them would be mispredicted half the time.
+        let sign =
+            usize::from((*field.first()? == b'-') & field.get(1).is_some_and(u8::is_ascii_digit));
+        let magnitude: f64 = fast_float2::parse(&field[sign..]).ok()?;
+        return Some(f64::from_bits(magnitude.to_bits() | (sign as u64) << 63));
+    }
+    // A comma at the end separates the items of a list.
+    if field.ends_with(b",") || field.contains(&b'.') {
+        return None;
     }
     let mut buffer = [0; 64];
-    let swapped = buffer.get_mut(..field.len())?;
-    for (to, &from) in swapped.iter_mut().zip(field) {
-        *to = match from {
-            b',' => b'.',
-            b'.' => b',',
-            other => other,
-        };
+    let pointed = buffer.get_mut(..field.len())?;
+    for (to, &from) in pointed.iter_mut().zip(field) {
+        *to = if from == b',' { b'.' } else { from };
     }
-    fast_float2::parse(swapped).ok()
+    fast_float2::parse(pointed).ok()
 }
 
 /// Numbers as spreadsheets show them and Fortran prints them: `−1 234,5`, `$1,200`, `(3.5)`, `12%`, `1.5D+03`.
@@ -92,7 +107,7 @@ fn formatted(text: &str, decimal: Decimal) -> Option<f64> {
         .or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
     let percent = negated.unwrap_or(text).strip_suffix('%');
     let digits = percent.or(negated).unwrap_or(text).trim_matches(is_padding);
-    if !digits.starts_with(|first: char| first.is_ascii_digit()) {
+    if !digits.starts_with(|first: char| first.is_ascii_digit()) || digits.ends_with(',') {
         return None;
     }
 
@@ -141,7 +156,7 @@ pub(super) fn names_summary(field: &[u8]) -> bool {
 }
 
 /// Why a column of cells like `field` is left out.
-pub(super) fn date_or_text(field: &[u8]) -> Reason {
+pub(crate) fn date_or_text(field: &[u8]) -> Reason {
     if looks_like_date(field) {
         Reason::Date
     } else {

@@ -1,11 +1,10 @@
 //! Works out the delimiter and the decimal mark from the start of a file.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::cell::{Cell, number};
-use super::line_at;
-use super::split::comment;
+use super::cell::{is_number, number};
+use super::comments::could_be_labelled;
+use super::records::{Row, comment, rows};
 use crate::error::{Result, bail};
 use crate::{Decimal, Delimiter, ReadOptions};
 
@@ -20,18 +19,13 @@ const DELIMITERS: [Delimiter; 4] = [
     Delimiter::Byte(b'|'),
 ];
 
-pub(super) struct Row<'a> {
-    pub offset: usize,
-    pub text: &'a [u8],
-    pub fields: Vec<Cow<'a, [u8]>>,
-}
-
 /// The first rows of a file, split by one delimiter.
 pub(super) struct Sample<'a> {
-    pub text: &'a [u8],
     pub delimiter: Delimiter,
     /// Without comments and blank lines.
     pub rows: Vec<Row<'a>>,
+    /// The comments.
+    pub remarks: Vec<Row<'a>>,
     /// The number of fields that most rows with numbers have.
     pub width: usize,
     /// How many bytes of those rows are numbers.
@@ -67,10 +61,11 @@ impl<'a> Sample<'a> {
         if self.has_fitting_header() != spaced.has_fitting_header() {
             return spaced.has_fitting_header();
         }
-        let is_run_of_numbers = |field: &Cow<[u8]>| {
-            !is_number(field)
-                && field.contains(&b' ')
-                && Delimiter::Spaces.fields(field).all(|word| is_number(&word))
+        let is_run_of_numbers = |field: &Vec<u8>| {
+            let mut words = field
+                .split(u8::is_ascii_whitespace)
+                .filter(|word| !word.is_empty());
+            !is_number(field) && field.contains(&b' ') && words.all(is_number)
         };
         let misfits = self
             .rows
@@ -89,18 +84,31 @@ impl<'a> Sample<'a> {
     }
 
     fn split(text: &'a [u8], delimiter: Delimiter, decimal: Option<Decimal>) -> Self {
-        let records = delimiter
-            .records(text)
-            .filter(|(_, record)| comment(record).is_none());
-        let rows: Vec<_> = records
-            .take(SAMPLE_ROWS)
-            .map(|(offset, text)| Row {
-                offset,
-                text,
-                fields: delimiter.fields(text).collect(),
+        let mut unmarked = 0;
+        let mut rows: Vec<Row> = rows(text, delimiter)
+            .take_while(|row| {
+                unmarked += usize::from(comment(row.text).is_none());
+                unmarked <= SAMPLE_ROWS
             })
             .collect();
-        let counts = |field: &&Cow<[u8]>| match decimal {
+        // Where rows start with a number, one that starts with a marker has been commented out.
+        let has_number = |row: &&Row| row.fields.iter().any(|field| is_number(field));
+        let plain = rows
+            .iter()
+            .filter(|row| comment(row.text).is_none())
+            .filter(has_number);
+        let has_labels = 2 * plain
+            .clone()
+            .filter(|row| is_number(&row.fields[0]))
+            .count()
+            <= plain.count();
+        let is_remark = |row: &mut Row| {
+            comment(row.text).is_some_and(|remark| {
+                !(has_labels && could_be_labelled(remark, &row.fields, delimiter))
+            })
+        };
+        let mut remarks: Vec<Row> = rows.extract_if(.., is_remark).collect();
+        let counts = |field: &&Vec<u8>| match decimal {
             Some(decimal) => number(field, decimal).is_some(),
             None => is_number(field),
         };
@@ -121,10 +129,13 @@ impl<'a> Sample<'a> {
             .into_iter()
             .max_by_key(|&(_, (votes, _))| votes)
             .unwrap_or_default();
+        remarks.extend(rows.extract_if(.., |row| {
+            comment(row.text).is_some() && row.fields.len() != width
+        }));
         Self {
-            text,
             delimiter,
             rows,
+            remarks,
             width,
             score,
         }
@@ -175,7 +186,7 @@ impl<'a> Sample<'a> {
                     (None, Some(_)) => commas += 1,
                     (Some(point), Some(comma)) if point == comma => has_integers[column] = true,
                     (Some(point), Some(_)) if point.is_finite() => {
-                        _ = doubtful[column].get_or_insert((row.offset, field))
+                        _ = doubtful[column].get_or_insert((row.line, field))
                     }
                     _ => {}
                 }
@@ -191,7 +202,7 @@ impl<'a> Sample<'a> {
         // A column with three digits after the mark in every cell was printed with three decimals.
         // Among plain integers the mark may as well separate thousands.
         let mut decimal = Decimal::Point;
-        for (column, &(offset, field)) in doubtful
+        for (column, &(line, field)) in doubtful
             .iter()
             .enumerate()
             .filter_map(|(column, cell)| Some((column, cell.as_ref()?)))
@@ -203,7 +214,7 @@ impl<'a> Sample<'a> {
                 _ => has_comma && has_integers[column],
             };
             if is_unclear {
-                let (line, field) = (line_at(self.text, offset), String::from_utf8_lossy(field));
+                let field = String::from_utf8_lossy(field);
                 bail!(
                     Ambiguous,
                     "line {line}: the mark in {field:?} may separate decimals or thousands; \
@@ -216,9 +227,4 @@ impl<'a> Sample<'a> {
         }
         Ok(decimal)
     }
-}
-
-/// With either decimal mark.
-fn is_number(field: &[u8]) -> bool {
-    Cell::read(field, Decimal::Point).is_numeric()
 }

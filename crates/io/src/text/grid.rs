@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::cell::{Cell, date_or_text};
-use super::dialect::{Row, Sample};
-use super::line_at;
+use super::dialect::Sample;
+use super::records::Row;
 use crate::Decimal;
 use crate::table::Content;
 
@@ -45,7 +45,7 @@ impl<'a> Grid<'a> {
     }
 
     pub fn line(&self, row: usize) -> usize {
-        line_at(self.sample.text, self.sample.rows[row].offset)
+        self.sample.rows[row].line
     }
 
     pub fn column(&self, column: usize, from: usize) -> impl Iterator<Item = Cell> {

@@ -3,18 +3,17 @@
 use super::cell::Cell;
 use super::dialect::Sample;
 use super::grid::Grid;
-use super::quote;
-use super::split::comment;
+use super::records::{comment, rows};
 use crate::Decimal;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail, quote};
 use crate::table::Content;
 
 pub(super) struct Heading {
     pub names: Option<Vec<String>>,
     /// The header's line, which comes again where files were joined. Empty if data could equal it.
     pub line: Vec<u8>,
-    /// The offset of the first data row.
-    pub start: usize,
+    /// The first row of the sample that is data.
+    pub first: usize,
     pub contents: Vec<Content>,
     /// Whether the first column holds more words than numbers.
     pub starts_with_label: bool,
@@ -30,9 +29,9 @@ impl Heading {
             Some(false) => (None, 0),
             None => grid.locate(&mut notes)?,
         };
-        let Some(start) = sample.rows.get(first).map(|row| row.offset) else {
-            bail!(Malformed, "the file holds no rows of data")
-        };
+        if first >= sample.rows.len() {
+            return Err(Error::no_rows());
+        }
         let skipped: Vec<_> = (0..first).filter(|&row| Some(row) != header_row).collect();
         if let Some(&row) = skipped.first() {
             let more = if skipped.len() > 1 {
@@ -46,16 +45,16 @@ impl Heading {
                 quote(sample.rows[row].text)
             ));
         }
-        let line = match header_row {
-            Some(row) => Some(sample.rows[row].text),
-            None => grid.commented_header(start, decimal),
+        let names = match header_row {
+            Some(row) => Some(grid.names(row, first)?),
+            None => grid.commented_header(first, decimal),
         };
         Ok(Self {
-            names: line.map(|line| grid.names(line, first)).transpose()?,
+            names,
             line: header_row
                 .filter(|&row| grid.words(row) > 0)
                 .map_or(Vec::new(), |row| sample.rows[row].text.to_vec()),
-            start,
+            first,
             contents: (0..sample.width)
                 .map(|column| grid.content(column, first))
                 .collect(),
@@ -65,7 +64,7 @@ impl Heading {
     }
 }
 
-impl<'a> Grid<'a> {
+impl Grid<'_> {
     /// The header's row, if there is one, and the first row of data.
     fn locate(&self, notes: &mut Vec<String>) -> Result<(Option<usize>, usize)> {
         let rows = self.cells.len();
@@ -240,25 +239,20 @@ impl<'a> Grid<'a> {
     }
 
     /// NumPy's `savetxt` writes its header as a comment.
-    fn commented_header(&self, start: usize, decimal: Decimal) -> Option<&'a [u8]> {
-        let delimiter = self.sample.delimiter;
-        let line = comment(delimiter.records(&self.sample.text[..start]).last()?.1)?;
-        let names: Vec<_> = delimiter.fields(line).collect();
-        (names.len() == self.sample.width
-            && names
-                .iter()
-                .all(|name| !Cell::read(name, decimal).is_numeric()))
-        .then_some(line)
+    fn commented_header(&self, first: usize, decimal: Decimal) -> Option<Vec<String>> {
+        let above = self
+            .sample
+            .remarks
+            .iter()
+            .filter(|row| row.line < self.line(first));
+        let line = [comment(above.max_by_key(|row| row.line)?.text)?, b"\n"].concat();
+        let names = rows(&line, self.sample.delimiter).next()?.fields;
+        let is_name = |name: &Vec<u8>| !Cell::read(name, decimal).is_numeric();
+        (names.len() == self.sample.width && names.iter().all(is_name)).then(|| as_text(&names))
     }
 
-    fn names(&self, line: &[u8], first: usize) -> Result<Vec<String>> {
-        let width = self.sample.width;
-        let mut names: Vec<_> = self
-            .sample
-            .delimiter
-            .fields(line)
-            .map(|name| String::from_utf8_lossy(&name).into_owned())
-            .collect();
+    fn names(&self, row: usize, first: usize) -> Result<Vec<String>> {
+        let (width, mut names) = (self.sample.width, as_text(&self.sample.rows[row].fields));
         while names.len() > width && names.last().is_some_and(String::is_empty) {
             names.pop();
         }
@@ -276,11 +270,18 @@ impl<'a> Grid<'a> {
             bail!(
                 Malformed,
                 "the header ({}) has {} names but the rows have {width} cells; correct it, or pass over it with --skip-lines {}",
-                quote(line),
+                quote(self.sample.rows[row].text),
                 names.len(),
                 self.line(first) - 1
             );
         }
         Ok(names)
     }
+}
+
+fn as_text(fields: &[Vec<u8>]) -> Vec<String> {
+    fields
+        .iter()
+        .map(|field| String::from_utf8_lossy(field).into_owned())
+        .collect()
 }

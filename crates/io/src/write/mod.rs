@@ -2,6 +2,7 @@
 
 mod numpy;
 mod output;
+mod ply;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -9,6 +10,7 @@ use std::io::{self, Write};
 use ndarray::ArrayView2;
 pub use numpy::{NpyElement, NpzWriter, write_npy};
 pub use output::Output;
+pub use ply::write_ply;
 
 /// Writes a header and rows of numbers, each with the fewest digits that read back exactly.
 ///

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use ndarray::{Array2, ArrayView, Dimension};
+use npyz::{DType, WriteOptions, WriterBuilder};
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipWriter};
-
-use crate::formats::npy::MAGIC;
 
 /// A number type that NumPy has.
 pub trait NpyElement: Pod + Send {
@@ -40,16 +39,14 @@ fn write_header<T: NpyElement>(writer: &mut dyn Write, shape: &[usize]) -> io::R
     } else {
         '<'
     };
-    let shape: String = shape.iter().map(|len| format!("{len}, ")).collect();
-    let header = format!(
-        "{{'descr': '{order}{}', 'fortran_order': False, 'shape': ({shape}), }}",
-        T::CODE
-    );
-    // The values start at a multiple of 64 bytes, after the version, the length and a line break.
-    let before = MAGIC.len() + 4;
-    let len = (before + header.len() + 1).next_multiple_of(64) - before;
-    writer.write_all(&[MAGIC, &[1, 0], &(len as u16).to_le_bytes()].concat())?;
-    writeln!(writer, "{header:0$}", len - 1)
+    let code = format!("{order}{}", T::CODE)
+        .parse()
+        .map_err(io::Error::other)?;
+    let shape: Vec<u64> = shape.iter().map(|&len| len as u64).collect();
+    let header = WriteOptions::new_header_only()
+        .dtype(DType::Plain(code))
+        .shape(&shape);
+    header.writer(writer).write_header_only().map(drop)
 }
 
 fn write_values<T: NpyElement, D: Dimension>(

@@ -3,12 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result, bail, display};
-use crate::source::is_standard_input;
+use crate::error::{Error, Result, bail, display, is_standard_input};
+use crate::inputs;
+
+/// The temporary files that are being written. Some may be gone already.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A place to write to. Make it before the work, so that a bad path fails early.
 ///
@@ -59,6 +63,16 @@ impl Output {
         outcome.map_err(|error| Error::from(error).at(&self.path))
     }
 
+    /// Removes every half-written file and then calls `exit`, for a process that was told to stop.
+    pub fn abandon_all(exit: impl FnOnce()) {
+        // While the lock is held, no new file is made.
+        let unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
+        unfinished
+            .iter()
+            .for_each(|path| drop(fs::remove_file(path)));
+        exit();
+    }
+
     fn check(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
         if self.is_device() {
             return Ok(());
@@ -70,14 +84,15 @@ impl Output {
             );
         }
         if let Ok(this) = Handle::from_path(&self.path) {
-            for input in inputs.iter().map(AsRef::as_ref) {
+            // An input that cannot be listed is named when it is read.
+            for input in inputs
+                .iter()
+                .flat_map(|input| inputs::files(input.as_ref()))
+            {
+                let input = input.as_path();
                 let handle = match input {
                     _ if is_standard_input(input) => Handle::stdin(),
                     _ if input.is_file() => Handle::from_path(input),
-                    #[cfg(feature = "images")]
-                    _ if input.is_dir() && is_image_in(&self.target(), input) => {
-                        Handle::from_path(&self.path)
-                    }
                     _ => continue,
                 };
                 if handle.is_ok_and(|handle| handle == this) {
@@ -109,25 +124,31 @@ impl Output {
         fs::metadata(&self.path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
     }
 
-    /// The file to replace. A link keeps pointing to it.
-    fn target(&self) -> PathBuf {
-        fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())
+    /// The file that is replaced, under its one true name. A link keeps pointing to it, even if it
+    /// does not exist yet.
+    pub fn target(&self) -> PathBuf {
+        const MOST_LINKS: usize = 40;
+        let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let chain = std::iter::successors(std::path::absolute(&self.path).ok(), follow);
+        let resolved =
+            |end: PathBuf| Some(end.parent()?.canonicalize().ok()?.join(end.file_name()?));
+        chain
+            .take(MOST_LINKS)
+            .last()
+            .and_then(resolved)
+            .unwrap_or_else(|| self.path.clone())
     }
 
     /// A file beside the target, as a rename cannot cross file systems, with ordinary permissions.
     fn temporary(&self) -> io::Result<NamedTempFile> {
         let target = self.target();
         let folder = target.parent().unwrap_or(Path::new("."));
-        tempfile::Builder::new()
+        let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = tempfile::Builder::new()
             .prefix(".conedim-")
-            .make_in(folder, |path| File::create_new(path))
+            .make_in(folder, |path| File::create_new(path))?;
+        unfinished.retain(|path| path.exists());
+        unfinished.push(file.path().to_owned());
+        Ok(file)
     }
-}
-
-#[cfg(feature = "images")]
-fn is_image_in(file: &Path, folder: &Path) -> bool {
-    image::ImageFormat::from_path(file).is_ok()
-        && file
-            .parent()
-            .is_some_and(|parent| same_file::is_same_file(parent, folder).unwrap_or(false))
 }

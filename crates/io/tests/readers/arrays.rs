@@ -1,9 +1,9 @@
 use conedim_io::{ErrorKind, Matrix, PointsIn, ReadOptions, read};
 use ndarray::{Array2, array, s};
 
-use crate::{assert_fails, fixture, npy, options, read_bytes, read_default, same_fixtures, table};
+use crate::{assert_fails, fixture, fixtures, npy, options, read_bytes, read_default, table};
 
-fn raw_npy(descr: &str, shape: &str, values: &[u8]) -> Vec<u8> {
+pub fn raw_npy(descr: &str, shape: &str, values: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape})}}\n");
     [
         b"\x93NUMPY\x01\x00",
@@ -16,12 +16,12 @@ fn raw_npy(descr: &str, shape: &str, values: &[u8]) -> Vec<u8> {
 
 #[test]
 fn every_format_gives_the_same_numbers() {
-    let paths = same_fixtures();
+    let paths = fixtures("same");
     assert!(paths.len() >= 14);
     for path in paths {
         assert_eq!(
             read(&path, &ReadOptions::default())
-                .unwrap()
+                .unwrap_or_else(|error| panic!("{error}"))
                 .matrix
                 .into_f64(),
             table(),
@@ -169,12 +169,6 @@ fn other_contents_are_refused_by_name() {
         ErrorKind::Unsupported,
         &["Python objects"],
     );
-    let hdf5 = [
-        format!("{:124}", "MATLAB 7.3 MAT-file").as_bytes(),
-        b"\x00\x02IM",
-    ]
-    .concat();
-    assert_fails(read_default(hdf5), ErrorKind::Unsupported, &["'-v7'"]);
     assert_fails(
         read_default([1, 0, 2, 3]),
         ErrorKind::Unsupported,
@@ -235,10 +229,7 @@ fn a_value_that_is_not_finite_is_named_or_dropped() {
 
 #[test]
 fn typed_tables_list_their_other_columns_and_can_be_grouped() {
-    for name in ["records.npy", "pandas.csv", "zstd.parquet"]
-        .iter()
-        .take(2 + usize::from(cfg!(feature = "parquet")))
-    {
+    for name in ["records.npy", "pandas.csv", "zstd.parquet"] {
         let dataset = read(
             fixture(&format!("same/{name}")),
             &options(|o| o.group_by = Some("site".into())),
@@ -257,7 +248,6 @@ fn typed_tables_list_their_other_columns_and_can_be_grouped() {
     }
 }
 
-#[cfg(feature = "parquet")]
 #[test]
 fn parquet_nulls_and_ragged_lists_are_named() {
     let nulls = fixture("other/nulls.parquet");

@@ -6,20 +6,35 @@ use conedim_io::{Error, ReadOptions, Shards, read};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{options, same_fixtures, table, temporary};
+use crate::{fixtures, options, temporary_like};
+
+fn all_fixtures() -> Vec<std::path::PathBuf> {
+    ["same", "clouds", "sparse"].map(fixtures).concat()
+}
 
 #[test]
-fn a_truncated_binary_file_never_gives_other_numbers() {
-    for path in same_fixtures() {
-        let bytes = fs::read(&path).unwrap();
-        let is_text = ["csv", "tsv", "txt"]
+fn a_truncated_file_never_gives_other_numbers() {
+    for path in all_fixtures() {
+        let (bytes, whole) = (
+            fs::read(&path).unwrap(),
+            read(&path, &ReadOptions::default()).unwrap().matrix,
+        );
+        // These do not say how long they are.
+        let is_open_ended = ["csv", "tsv", "txt", "jsonl", "obj", "fvecs"]
             .iter()
             .any(|extension| path.extension().unwrap() == *extension);
-        for len in (16..bytes.len()).step_by(1 + bytes.len() / 150) {
-            let file = temporary(&bytes[..len]);
-            if let Ok(dataset) = read(&file, &ReadOptions::default()) {
+        // Text that does can still lose the last digits of its last line.
+        let last_line = bytes[..bytes.len() - 1]
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .filter(|_| bytes.is_ascii());
+        for len in (16..last_line.unwrap_or(bytes.len())).step_by(1 + bytes.len() / 150) {
+            if let Ok(dataset) = read(
+                temporary_like(&path, &bytes[..len]),
+                &ReadOptions::default(),
+            ) {
                 assert!(
-                    is_text || dataset.matrix.into_f64() == table(),
+                    is_open_ended || dataset.matrix == whole,
                     "{path:?} cut to {len}"
                 );
             }
@@ -36,9 +51,9 @@ fn altered_files_give_errors_or_finite_numbers() {
         options(|o| (o.drop_incomplete, o.points_in) = (true, Some(conedim_io::PointsIn::Columns))),
     ];
     let mut rng = ChaCha8Rng::seed_from_u64(3);
-    for path in same_fixtures() {
+    for path in all_fixtures() {
         let original = fs::read(&path).unwrap();
-        for options in choices.iter().cycle().take(900) {
+        for options in choices.iter().cycle().take(450) {
             let mut bytes = original.clone();
             for _ in 0..rng.random_range(1..4) {
                 let at = rng.random_range(0..bytes.len());
@@ -49,7 +64,7 @@ fn altered_files_give_errors_or_finite_numbers() {
                     _ => bytes[at] ^= 1 << rng.random_range(0..8),
                 }
             }
-            let file = temporary(&bytes);
+            let file = temporary_like(&path, &bytes);
             if let Ok(dataset) = read(&file, options) {
                 assert!(
                     dataset

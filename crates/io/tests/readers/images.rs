@@ -4,7 +4,7 @@ use conedim_io::{ErrorKind, Matrix, Output, ReadOptions, read};
 use image::{GrayImage, ImageBuffer, Luma, Rgb, RgbImage};
 use ndarray::array;
 
-use crate::assert_fails;
+use crate::{assert_fails, fixture, options};
 
 #[test]
 fn frames_come_in_natural_order() {
@@ -85,4 +85,67 @@ fn an_odd_or_damaged_frame_is_named() {
         );
         fs::write(path, bytes).unwrap();
     }
+}
+
+#[test]
+fn a_photograph_is_turned_upright() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(fixture("other/turned.jpg"), folder.path().join("1.jpg")).unwrap();
+    let dataset = read(&folder, &ReadOptions::default()).unwrap();
+    assert_eq!(dataset.image_shape, Some(vec![16, 8]));
+    // The stored image is dark on the left, and is to be turned clockwise.
+    let pixels = dataset.matrix.into_f64();
+    assert!(
+        pixels.iter().take(64).all(|&shade| shade < 9.0)
+            && pixels.iter().skip(64).all(|&shade| shade > 246.0)
+    );
+}
+
+#[test]
+fn subfolders_are_classes_and_sizes_can_be_brought_to_one() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, side, shade) in [
+        ("cat/1.bmp", 4, 10),
+        ("cat/2.bmp", 6, 20),
+        ("dog/1.bmp", 3, 30),
+    ] {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        GrayImage::from_pixel(side, side, Luma([shade]))
+            .save(path)
+            .unwrap();
+    }
+    assert_fails(
+        read(&folder, &ReadOptions::default()),
+        ErrorKind::Mismatch,
+        &["2.bmp", "--resize"],
+    );
+    let dataset = read(
+        &folder,
+        &options(|o| (o.resize, o.group_by) = (Some([2, 1]), Some("folder".into()))),
+    )
+    .unwrap();
+    assert_eq!(
+        dataset.matrix,
+        Matrix::U8(array![[10, 10], [20, 20], [30, 30]])
+    );
+    let groups = dataset.groups.unwrap();
+    assert_eq!(
+        (groups.labels, groups.of_row),
+        (vec!["cat".into(), "dog".into()], vec![0, 0, 1])
+    );
+}
+
+#[test]
+fn the_images_in_a_parquet_file_are_its_points() {
+    let dataset = read(
+        fixture("other/images.parquet"),
+        &options(|o| o.group_by = Some("label".into())),
+    )
+    .unwrap();
+    let expected = ndarray::Array2::from_shape_fn((4, 6), |(row, pixel)| (40 * pixel + row) as u8);
+    assert_eq!(
+        (dataset.matrix, dataset.groups.unwrap().of_row),
+        (Matrix::U8(expected), vec![0, 1, 1, 0])
+    );
 }

@@ -2,8 +2,10 @@
 
 mod arrays;
 mod damage;
-#[cfg(feature = "images")]
+mod folders;
+mod formats;
 mod images;
+mod misreads;
 mod real_data;
 mod rules;
 mod shards;
@@ -32,13 +34,12 @@ fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
-/// The files of fixtures/same that this build can read.
-fn same_fixtures() -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(fixture("same"))
+/// The files in a folder of fixtures.
+fn fixtures(folder: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(fixture(folder))
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect();
-    paths.retain(|path| cfg!(feature = "parquet") || path.extension().unwrap() != "parquet");
     paths.sort();
     paths
 }
@@ -56,6 +57,13 @@ fn read_bytes(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Dataset>
 fn temporary(bytes: impl AsRef<[u8]>) -> NamedTempFile {
     let mut file = NamedTempFile::new().unwrap();
     file.write_all(bytes.as_ref()).unwrap();
+    file
+}
+
+/// A file of these bytes, with the extension of `model`.
+fn temporary_like(model: &Path, bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::with_suffix(model.file_name().unwrap()).unwrap();
+    file.write_all(bytes).unwrap();
     file
 }
 

@@ -32,9 +32,7 @@ fn streaming_and_gathering_equal_reading_whole() {
         fixture("same/big_endian_fortran.npy"),
         fixture("same/half.npy"),
     ];
-    if cfg!(feature = "parquet") {
-        paths.extend(["same/lists.parquet", "same/decimals.parquet"].map(fixture));
-    }
+    paths.extend(["same/lists.parquet", "same/decimals.parquet"].map(fixture));
     let whole = read_all(&paths, &ReadOptions::default())
         .unwrap()
         .matrix

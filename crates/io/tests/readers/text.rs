@@ -124,17 +124,8 @@ fn word_vectors_keep_the_words_that_look_like_syntax() {
 #[test]
 fn the_faces_of_a_mesh_are_not_read_as_points() {
     let vertices = lines(&table(), |_, cells| format!("v {}", cells[..3].join(" ")));
-    assert_fails(
-        read_default(format!("o part\n{vertices}f 1 2 3\nf 2 3 4\n")),
-        ErrorKind::Unsupported,
-        &["OBJ", "vertices"],
-    );
-    let header = "ply\nformat ascii 1.0\nelement vertex 3\nend_header\n";
-    assert_fails(
-        read_default(format!("{header}0 0 1 9\n0 1 0 9\n1 0 0 9\n3 0 1 2\n")),
-        ErrorKind::Unsupported,
-        &["PLY", "vertices"],
-    );
+    let mesh = values(&format!("o part\n{vertices}f 1 2 3\nf 2 3 4\n"));
+    assert_eq!(mesh, table().slice(ndarray::s![.., ..3]));
 }
 
 #[test]
@@ -313,12 +304,14 @@ fn lists_in_brackets_are_not_read_as_their_middle_columns() {
     let in_cells = lines(&table(), |row, cells| {
         format!("{},\"[{}, 0.123456789]\"", row % 5, cells.join(", "))
     });
-    let indented = format!(
-        "[\n{}]",
-        json.replace(['[', ' '], "\n").replace("],", "\n],")
-    );
-    for text in [json.replace('\n', ""), json, in_cells, indented] {
+    let tuples = json.replace('[', "(").replace(']', ")");
+    for text in [in_cells, tuples] {
         assert_fails(read_default(text), ErrorKind::Unsupported, &["brackets"]);
+    }
+    let one_line = format!("[{}]", json.replace('\n', "").trim_end_matches(','));
+    let indented = one_line.replace('[', "[\n ").replace(',', ",\n ");
+    for text in [json, one_line, indented] {
+        assert_eq!(values(&text), table());
     }
 }
 

@@ -1,5 +1,6 @@
 //! The ways to answer a search or a count. All give the same answers.
 
+pub(crate) mod circles;
 pub(crate) mod linfa;
 mod order;
 mod ranks;
@@ -7,6 +8,7 @@ mod ruler;
 pub(crate) mod scan;
 mod selection;
 mod sorter;
+pub(crate) mod sparse;
 pub(crate) mod tiles;
 pub(crate) mod tree;
 

@@ -34,7 +34,12 @@ impl<'r> Ruler<'r> {
     pub fn distances(&mut self, query: usize, points: &[u32]) -> &[f64] {
         let (space, mut out) = (self.space, std::mem::take(&mut self.distances));
         out.resize(points.len(), 0.0);
-        if let Some(metric) = space.metric() {
+        if !space.values().is_plain() {
+            let query = self.queries.weighted(space, query);
+            for (out, &point) in out.iter_mut().zip(points) {
+                *out = space.distance_from(query, point as usize);
+            }
+        } else if let Some(metric) = space.metric() {
             self.totals(query, 0..space.values().columns(), points, &mut out);
             let unit = space.unit();
             with_norm!(metric, |N| vectorized(

@@ -41,6 +41,22 @@ impl Space<'_> {
     }
 
     fn hash(&self, point: usize, row: &mut [f64]) -> u64 {
+        if self.values().is_sparse() {
+            let mut hash = 0_u64;
+            self.weighted(point).for_each(|column, value| {
+                let entry = mix([value.to_bits() ^ mix([column as u64].into_iter())].into_iter());
+                hash = hash.wrapping_add(if value == 0.0 { 0 } else { entry });
+            });
+            return hash;
+        }
+        if let Some(periods) = self.values().periods() {
+            self.values().read_row(point, row);
+            let within = row
+                .iter()
+                .zip(periods)
+                .map(|(&value, period)| period.map_or(value, |period| value.rem_euclid(period)));
+            return mix(within.map(|value| (value + 0.0).to_bits()));
+        }
         vectorized(
             #[inline(always)]
             || {

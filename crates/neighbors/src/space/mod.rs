@@ -1,12 +1,14 @@
 //! Validated points with a metric, or a validated distance matrix.
 
 mod duplicates;
-
+pub(crate) mod sparse;
 mod validate;
+mod wrapped;
 
 use std::ops::Range;
 
-use crate::distance::{NARROW_COLUMNS, Norm, between, total_of_bytes, with_norm};
+use self::sparse::Weighted;
+use crate::distance::{L2, NARROW_COLUMNS, Norm, between, total_of_bytes, with_norm};
 use crate::points::{Values, with_values};
 use crate::simd::vectorized;
 use crate::{Error, Metric, Points, Result};
@@ -38,13 +40,24 @@ impl<'a> Space<'a> {
     pub fn new(points: impl Into<Points<'a>>, metric: Metric) -> Result<Self> {
         let mut values = points.into();
         let survey = validate::survey(&values)?;
-        if survey.fits_bytes() && values.columns() > NARROW_COLUMNS {
+        if survey.fits_bytes() && values.is_plain() && values.columns() > NARROW_COLUMNS {
             values = values.into_bytes();
         }
         let kind = match metric {
-            Metric::Cosine => Kind::Directions {
-                weights: validate::inverse_lengths(&values)?,
-            },
+            Metric::Cosine if values.periods().is_some() => {
+                return Err(Error::Mismatch(
+                    "columns that wrap have no direction, so they cannot go with the cosine metric"
+                        .into(),
+                ));
+            }
+            Metric::Cosine => {
+                let space = Space::unchecked(values.view(), Metric::Euclidean);
+                Kind::Directions {
+                    weights: validate::inverse_lengths(&values, |point, weight| {
+                        space.length(point, weight)
+                    })?,
+                }
+            }
             _ if (2.0 * values.columns() as f64 * survey.largest).is_infinite() => {
                 return Err(Error::Overflow {
                     largest: survey.largest,
@@ -62,10 +75,28 @@ impl<'a> Space<'a> {
         })
     }
 
+    /// A space of values that are known to be finite and of ordinary size.
+    pub(crate) fn unchecked(values: Points<'a>, metric: Metric) -> Self {
+        Self {
+            values,
+            kind: Kind::Scaled {
+                metric,
+                weight: 1.0,
+            },
+            precision: f64::EPSILON,
+        }
+    }
+
     /// Checks that `matrix` is square, finite, not negative, 0 on the diagonal, and symmetric to
     /// within rounding. The upper triangle is the one that is used.
     pub fn from_distances(matrix: impl Into<Points<'a>>) -> Result<Self> {
         let values = matrix.into();
+        if !values.is_plain() {
+            return Err(Error::Mismatch(
+                "a distance matrix must be dense, as an absent entry would be a distance of 0"
+                    .into(),
+            ));
+        }
         let survey = validate::survey(&values)?;
         validate::distance_matrix(&values, survey.largest)?;
         Ok(Self {
@@ -82,16 +113,19 @@ impl<'a> Space<'a> {
         self.values.rows()
     }
 
-    /// The coordinates, or `None` for a distance matrix.
+    /// The coordinates, or `None` for a distance matrix and for sparse rows, which could be too
+    /// many to hold as dense ones.
     #[inline]
     pub fn points(&self) -> Option<&Points<'a>> {
-        self.metric().map(|_| &self.values)
+        self.metric()
+            .and(Some(&self.values))
+            .filter(|values| !values.is_sparse())
     }
 
     /// The number of coordinates, or `None` for a distance matrix.
     #[inline]
     pub fn columns(&self) -> Option<usize> {
-        self.points().map(Points::columns)
+        self.metric().map(|_| self.values.columns())
     }
 
     /// The metric, or `None` for a distance matrix.
@@ -119,6 +153,9 @@ impl<'a> Space<'a> {
                 self.values.get(a.min(b), a.max(b))
             };
         };
+        if !self.values.is_plain() {
+            return self.distance_from(self.weighted(a), b);
+        }
         let columns = self.values.columns();
         if let Some(bytes) = self.bytes() {
             let row = |point: usize| &bytes[point * columns..][..columns];
@@ -140,19 +177,42 @@ impl<'a> Space<'a> {
         working * self.unit()
     }
 
+    /// The distance to a sparse or wrapped point from one that is laid out alike.
+    pub(crate) fn distance_from(&self, query: Weighted<'_>, point: usize) -> f64 {
+        let point = self.weighted(point);
+        self.unit()
+            * with_norm!(self.metric().unwrap_or_default(), |N| N::finish(match self
+                .values
+                .periods()
+            {
+                Some(periods) => wrapped::total::<N>(query, point, periods),
+                None => sparse::total::<N>(query, point),
+            }))
+    }
+
+    /// The Euclidean length of a point times `weight`.
+    fn length(&self, point: usize, weight: f64) -> f64 {
+        if self.values.is_sparse() {
+            let [row, origin] = [weight, 0.0].map(|weight| Weighted {
+                space: self,
+                point,
+                weight,
+            });
+            return sparse::total::<L2>(row, origin).sqrt();
+        }
+        with_values!(self.values, |values| {
+            let row = &values[self.values.span(point)];
+            between::<L2, _, _>(row, weight, row, 0.0)
+        })
+    }
+
     /// The size of the numbers that place a point, which its rounding error is relative to: its
     /// distance from the origin, or in a distance matrix from the first point.
     pub fn magnitude(&self, point: usize) -> f64 {
         match self.kind {
             Kind::Matrix => self.distance(point, 0),
             Kind::Directions { .. } => 1.0,
-            Kind::Scaled { weight, .. } => {
-                let columns = self.values.columns();
-                with_values!(self.values, |values| {
-                    let row = &values[point * columns..][..columns];
-                    between::<crate::distance::L2, _, _>(row, weight, row, 0.0) * self.unit()
-                })
-            }
+            Kind::Scaled { weight, .. } => self.length(point, weight) * self.unit(),
         }
     }
 
@@ -184,7 +244,7 @@ impl<'a> Space<'a> {
     #[inline]
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         match (&self.values.values, &self.kind) {
-            (Values::U8(bytes), Kind::Scaled { .. }) => Some(bytes),
+            (Values::U8(bytes), Kind::Scaled { .. }) if self.values.is_plain() => Some(bytes),
             _ => None,
         }
     }

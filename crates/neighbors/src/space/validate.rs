@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::distance::{L2, LInf, between};
+use crate::distance::{LInf, between};
 use crate::error::check_size;
 use crate::points::{Values, with_values};
 use crate::simd::vectorized;
@@ -118,17 +118,21 @@ pub(super) fn survey(points: &Points<'_>) -> Result<Survey> {
     })
 }
 
-/// One over the length of each row.
-pub(super) fn inverse_lengths(points: &Points<'_>) -> Result<Vec<f64>> {
-    fn inverse_length<T: Element>(row: &[T]) -> f64 {
-        let weight = safe_weight(between::<LInf, _, _>(row, 1.0, row, 0.0));
-        weight / between::<L2, _, _>(row, weight, row, 0.0)
-    }
+/// One over the length of each row, from what `length` gives for the row times a weight.
+pub(super) fn inverse_lengths(
+    points: &Points<'_>,
+    length: impl Fn(usize, f64) -> f64 + Sync,
+) -> Result<Vec<f64>> {
     let columns = points.columns();
     let weights: Vec<f64> = with_values!(points, |values| {
-        let rows = values
-            .par_chunks(columns)
+        let rows = (0..points.rows())
+            .into_par_iter()
             .with_min_len(CHUNK.div_ceil(columns));
+        let inverse_length = |point: usize| {
+            let row = &values[points.span(point)];
+            let weight = safe_weight(between::<LInf, _, _>(row, 1.0, row, 0.0));
+            weight / length(point, weight)
+        };
         rows.map(inverse_length).collect()
     });
     match weights.iter().position(|weight| !weight.is_finite()) {

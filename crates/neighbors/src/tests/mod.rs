@@ -2,6 +2,7 @@
 
 mod clouds;
 mod input;
+mod layouts;
 mod nearest;
 mod pairs;
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from ._options import DATA_OPTIONS, load, take, task
+from ._options import DATA_OPTIONS, load, load_for_result, take, task
 from ._results import Detection, Estimate, Result, Separation
 
 _R = TypeVar("_R", bound=Result)
@@ -16,12 +16,12 @@ def estimate(X: Any, method: Methods = "auto", **options: Any) -> Estimate:
     """Estimate the intrinsic dimension of `X`.
 
     Args:
-        X: An array, CPU tensor or data frame with one point per row.
+        X: An array, CPU tensor, sparse matrix, AnnData or data frame with one point per row.
         method: A name from `methods()`, as in "mle" or "mle:k=10"; a list of them, which share
             one search; or None for "auto" with three others beside it.
         **options: The method's parameters, such as `k=20`, and the command's options: `columns`,
-            `group_by`, `drop_incomplete`, `distances`, `metric`, `scale`, `duplicates`, `engine`,
-            `embed`, `delay`, `theiler`, `sample`, `seed` and `threads`.
+            `group_by`, `drop_incomplete`, `fill_gaps`, `distances`, `metric`, `scale`, `period`,
+            `duplicates`, `engine`, `embed`, `delay`, `theiler`, `sample`, `seed` and `threads`.
 
     Raises:
         ValueError: If the data or an option cannot be used. The message says why.
@@ -47,7 +47,8 @@ def separate(X: Any, method: str = "auto", **options: Any) -> Separation:
 def _once(kind: type[_R], command: str, X: Any, method: Methods, options: dict[str, Any]) -> _R:
     data_options = take(options, DATA_OPTIONS)
     job = task(command, method, options)
-    return kind(load(X, data_options), job)
+    data, is_unchanged = load_for_result(X, data_options)
+    return kind(data, job, is_unchanged=is_unchanged)
 
 
 class Analysis:

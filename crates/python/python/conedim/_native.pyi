@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ._tables import Table
 
 VERSION: str
+MAX_TABLE_COLUMNS: int
 
 class TooFewPointsError(ValueError): ...
 
@@ -48,10 +49,17 @@ def synth(
 def plan_columns(
     names: Sequence[str], kinds: Sequence[str], columns: Sequence[str], group_by: str | None
 ) -> tuple[list[int], int | None, list[tuple[str, str]]]: ...
-def bookkeeping_columns(leading: NDArray[Any]) -> list[tuple[int, str]]: ...
+def declared_kinds(pandas: str, huggingface: str) -> list[tuple[str, str]]: ...
+def bookkeeping_columns(
+    leading: NDArray[Any], names: Sequence[str] | None, options: str
+) -> list[tuple[int, str]]: ...
+def wrapped_columns(
+    leading: NDArray[Any], names: Sequence[str] | None, options: str
+) -> list[int]: ...
 def stream(
     blocks: _Blocks,
     rows: int,
+    names: Sequence[str] | None,
     left_out: Sequence[tuple[str, str]],
     task: Task,
     options: str,

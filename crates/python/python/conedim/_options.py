@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _native
-from ._tables import read_table
+from ._tables import Table, read_table
 
 TABLE_OPTIONS: dict[str, Any] = {"columns": None, "group_by": None, "drop_incomplete": False}
 STUDY_OPTIONS: dict[str, Any] = json.loads(_native.default_options())
@@ -25,7 +25,16 @@ def take(options: dict[str, Any], names: Mapping[str, Any]) -> dict[str, Any]:
 
 def encode(options: Mapping[str, Any]) -> str:
     """Options as JSON."""
+    if "period" in options:
+        options = {**options, "period": _periods(options["period"])}
     return json.dumps(options, default=lambda value: np.asarray(value).item())
+
+
+def _periods(period: Any) -> str:
+    """A number, a mapping from columns to numbers, or text, as the command takes it."""
+    if isinstance(period, Mapping):
+        return ",".join(f"{column}={value}" for column, value in period.items()) or "none"
+    return str(period)
 
 
 def count(name: str, value: int) -> int:
@@ -37,10 +46,22 @@ def count(name: str, value: int) -> int:
 
 def load(data: Any, options: Mapping[str, Any]) -> _native.Data:
     """Apply the table rules to `data`. The library refuses any option that it does not know."""
+    return _native.Data(*_read(data, options))
+
+
+def load_for_result(
+    data: Any, options: Mapping[str, Any]
+) -> tuple[_native.Data, Callable[[], bool]]:
+    """As `load`, for data that is read again later, with a test of whether it is unchanged."""
+    table, encoded, threads = _read(data, options)
+    is_unchanged = table.protect()
+    return _native.Data(table, encoded, threads), is_unchanged
+
+
+def _read(data: Any, options: Mapping[str, Any]) -> tuple[Table, str, int | None]:
     rest = {name: value for name, value in options.items() if value is not None}
     threads = rest.pop("threads", None)
-    table = read_table(data, **take(rest, TABLE_OPTIONS))
-    return _native.Data(table, encode(rest), threads)
+    return read_table(data, **take(rest, TABLE_OPTIONS)), encode(rest), threads
 
 
 def task(

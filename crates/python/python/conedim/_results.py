@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -42,7 +43,14 @@ class Result:
     input: Record
     groups: list[Record]
 
-    def __init__(self, data: _native.Data | _native.Study, task: _native.Task, lazy: bool = False):
+    def __init__(
+        self,
+        data: _native.Data | _native.Study,
+        task: _native.Task,
+        lazy: bool = False,
+        is_unchanged: Callable[[], bool] = lambda: True,
+    ):
+        self._is_unchanged = is_unchanged
         # Values per row wait until they are read if `lazy`, or if they need a search of their own.
         self._data, self._task, self._has_rows = data, task, not (lazy or task.samples())
         self._outcome = data.run(task, self._has_rows)
@@ -69,11 +77,16 @@ class Result:
     def _complete(self) -> None:
         """Add the values per row, if they were put off because they need a search of their own."""
         if not self._has_rows:
-            outcome = self._data.run(self._task, True)
-            if parse(outcome.json()).get("dimension") != self.to_dict().get("dimension"):
-                raise RuntimeError("the data has changed since this result was computed")
-            self._outcome, self._has_rows = outcome, True
+            self._outcome, self._has_rows = self._original().run(self._task, True), True
             vars(self).pop("_page", None)
+
+    def _original(self) -> _native.Data | _native.Study:
+        if not self._is_unchanged():
+            raise RuntimeError(
+                "the data has changed since this result was computed, and was too large to copy; "
+                "read the values per row before changing it"
+            )
+        return self._data
 
     def _column(self, *names: str) -> NDArray[np.float64]:
         """Whichever of these columns there is. There is none if every group failed."""
@@ -83,7 +96,7 @@ class Result:
 
     @cached_property
     def _page(self) -> str:
-        return self._data.html(self._outcome, "Data")
+        return self._original().html(self._outcome, "Data")
 
     @cached_property
     def _text(self) -> str:
@@ -98,7 +111,8 @@ class Result:
     def __getstate__(self) -> dict[str, Any]:
         # A copy keeps every form of the result, and none of the data.
         state = {name: getattr(self, name) for name in ("per_row", "_text", "_page")} | vars(self)
-        return {name: state[name] for name in state.keys() - {"_data", "_task", "_outcome"}}
+        live = {"_data", "_task", "_outcome", "_is_unchanged"}
+        return {name: state[name] for name in state.keys() - live}
 
 
 class Estimate(Result):

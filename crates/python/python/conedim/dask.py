@@ -1,4 +1,4 @@
-"""Estimates on a Dask array, whose chunks are searched where they lie."""
+"""Estimates on a Dask array or data frame, whose chunks are searched where they lie."""
 
 from __future__ import annotations
 
@@ -11,11 +11,16 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._analysis import Methods
-from ._arrays import as_matrix
+from ._arrays import as_array, as_matrix
+from ._frames import frame_columns
 from ._options import STUDY_OPTIONS, encode, take, task
 from ._results import Estimate
+from ._tables import plan, stacked
 
 __all__ = ["estimate"]
+
+Names = list[str] | None
+LeftOut = list[tuple[str, str]]
 
 # How many partial results one merge takes.
 _FAN_IN = 4
@@ -30,32 +35,105 @@ def estimate(array: Any, method: Methods = "auto", **options: Any) -> Estimate:
     persist one that is costly to compute.
 
     Args:
-        array: A Dask array with one point per row.
+        array: A Dask array or data frame with one point per row.
         method: As for `conedim.estimate`, among the methods that stream.
-        **options: `sample` (2,000 by default), `seed`, `metric`, `duplicates`, `engine`, `threads`
-            for each worker, and the method's parameters.
+        **options: `columns`, `sample` (2,000 by default), `seed`, `metric`, `duplicates`, `engine`,
+            `threads` for each worker, and the method's parameters.
     """
     threads = options.pop("threads", None)
+    columns = options.pop("columns", None)
+    wanted = [] if columns is None else [str(each) for each in np.ravel(columns)]
     encoded = encode(take(options, STUDY_OPTIONS))
     job = task("estimate", method, options)
-    array, left_out = _coordinates(dask.array.asarray(array))
+    array, names, left_out = _coordinates(array, wanted, encoded)
     chunks = _Chunks(array, encoded, threads)
-    study = _native.stream(chunks, len(array), left_out, job, encoded, threads)
+    study = _native.stream(chunks, len(array), names, left_out, job, encoded, threads)
     # Values per row would take memory in proportion to the data, so they wait until asked for.
     return Estimate(study, job, lazy=True)
 
 
-def _coordinates(array: Any) -> tuple[Any, list[tuple[str, str]]]:
-    """The array without its row counters and timestamps, and those columns with the reasons."""
-    if np.isnan(array.shape).any():
-        array = array.copy().compute_chunk_sizes()
-    if array.ndim == 0 or array.size == 0:
+def _coordinates(data: Any, wanted: list[str], options: str) -> tuple[Any, Names, LeftOut]:
+    """The columns that the table rules keep, as a matrix; their names; and the others."""
+    array, names, left_out = _of_frame(data, wanted) if _is_frame(data) else _of_array(data, wanted)
+    if array.size == 0:
         raise ValueError(f"the data is empty (shape {array.shape}); give one point per row")
     if array.ndim != 2:
-        return array, []
-    reasons = dict(_native.bookkeeping_columns(as_matrix(array[:_JUDGED_ROWS].compute())))
+        return array, None, []
+    leading = as_matrix(array[:_JUDGED_ROWS].compute())
+    reasons = {} if wanted else dict(_native.bookkeeping_columns(leading, names, options))
+    # Sorted data starts with long runs of one value.
+    constant = [column for column, reason in reasons.items() if reason == "constant"]
+    if constant and len(array) > len(leading):
+        holds = (array[:, constant] == leading[0, constant]).all(axis=0).compute()
+        for column in np.array(constant)[~holds]:
+            del reasons[column]
+    labels = names or [str(column) for column in range(array.shape[1])]
     kept = [column for column in range(array.shape[1]) if column not in reasons]
-    return array[:, kept] if reasons else array, [(str(at), why) for at, why in reasons.items()]
+    names = [labels[column] for column in kept] if reasons else names
+    if wrapped := _native.wrapped_columns(as_matrix(leading[:, kept]), names, options):
+        raise ValueError(
+            f"the columns {', '.join(labels[kept[at]] for at in wrapped)} wrap like angles, which "
+            'chunks cannot be searched by; use conedim.estimate, or pass period="none"'
+        )
+    left_out += [(labels[column], reason) for column, reason in reasons.items()]
+    return array[:, kept] if reasons else array, names, left_out
+
+
+def _is_frame(data: Any) -> bool:
+    return hasattr(data, "columns") and hasattr(data, "npartitions")
+
+
+def _of_frame(frame: Any, wanted: list[str]) -> tuple[Any, Names, LeftOut]:
+    lengths = frame.map_partitions(len).compute()
+    parts = [
+        (part, int(rows)) for part, rows in zip(frame.to_delayed(), lengths, strict=True) if rows
+    ]
+    return _of_tables(parts, wanted)
+
+
+def _of_array(data: Any, wanted: list[str]) -> tuple[Any, Names, LeftOut]:
+    array = dask.array.asarray(data)
+    if np.isnan(array.shape).any():
+        array = array.copy().compute_chunk_sizes()
+    if array.ndim == 0:
+        raise ValueError("the data is empty (shape ()); give one point per row")
+    if array.dtype.names and array.ndim == 1:
+        parts = zip(array.to_delayed(), array.chunks[0], strict=True)
+        return _of_tables([(part, rows) for part, rows in parts if rows], wanted)
+    # A mask becomes NaN, which is then named.
+    array = array.map_blocks(as_array, meta=np.empty((0,) * array.ndim, array.dtype))
+    if not wanted:
+        return array, None, []
+    array = array.reshape(len(array), -1)
+    positions = [str(column) for column in range(array.shape[1])]
+    used, _, _ = _native.plan_columns(positions, ["number"] * len(positions), wanted, None)
+    return array[:, used], [positions[column] for column in used], []
+
+
+def _of_tables(parts: list[tuple[Any, int]], wanted: list[str]) -> tuple[Any, Names, LeftOut]:
+    """From delayed tables and their lengths. The first decides what each column holds."""
+    if not parts:
+        raise ValueError("the data is empty; give one point per row")
+    first = frame_columns(parts[0][0][:_JUDGED_ROWS].compute()) or []
+    used, _, left_out = plan(first, wanted, None)
+    names = [first[column].name for column in used]
+    width = stacked([first[column] for column in used]).shape[1]
+    blocks = [
+        dask.array.from_delayed(dask.delayed(_numbers)(part, used, width), (rows, width), float)
+        for part, rows in parts
+    ]
+    has_names = all(first[column].kind != "vector" for column in used) and width == len(used)
+    return dask.array.concatenate(blocks), names if has_names else None, left_out
+
+
+def _numbers(table: Any, used: list[int], width: int) -> NDArray[Any]:
+    columns = frame_columns(table) or []
+    values = stacked([columns[at] for at in used if at < len(columns)] or columns)
+    if values.shape[1] != width:
+        raise ValueError(
+            f"a partition has {values.shape[1]} values in a row, and the first {width}"
+        )
+    return values
 
 
 class _Chunks:

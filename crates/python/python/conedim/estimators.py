@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._analysis import estimate
-from ._arrays import as_array
 from ._native import TooFewPointsError
 from ._options import DATA_OPTIONS
 from ._registry import estimator_entries
 from ._results import Estimate, Record, Verdict
+from ._tables import with_shape
 
 if TYPE_CHECKING:
     BaseEstimator = object
@@ -51,13 +51,13 @@ class Estimator(BaseEstimator):
     def fit(self: _Self, X: Any, y: Any = None) -> _Self:
         """Estimate the dimension of `X`. `y` is ignored."""
         options = {name: getattr(self, name) for name in self._defaults}
-        X = X if hasattr(X, "columns") else as_array(X)
-        if len(X.shape) == 1 and options["embed"] is None:
+        X, shape = with_shape(X)
+        if len(shape) == 1 and options["embed"] is None:
             raise ValueError("X is 1-D; use X.reshape(-1, 1), or set embed for a time series")
-        columns = math.prod(X.shape[1:])
+        columns = math.prod(shape[1:])
         if columns == 0:
             raise ValueError(
-                f"X has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required."
+                f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required."
             )
 
         self.result_: Estimate | None
@@ -72,7 +72,7 @@ class Estimator(BaseEstimator):
         self.interval_: list[float] | None = found.interval
         self.verdict_: Verdict = found.verdict
         self.n_features_in_ = columns
-        self._rows = X.shape[0]
+        self._rows = shape[0]
         self._set_feature_names(list(getattr(X, "columns", [])))
         if self.verdict_ == "unreliable":
             reasons = " ".join(note.message for note in found.notes)
@@ -86,6 +86,11 @@ class Estimator(BaseEstimator):
             raise AttributeError(f"{type(self).__name__} gives no value per point")
         values = None if self.result_ is None else self.result_.pointwise
         return np.full(self._rows, np.nan) if values is None else values
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.sparse = True
+        return tags
 
     def _set_feature_names(self, names: list[Any]) -> None:
         vars(self).pop("feature_names_in_", None)

@@ -60,12 +60,6 @@ impl MatFile {
         let big_endian = match &header[124..] {
             b"\x00\x01IM" => false,
             b"\x01\x00MI" => true,
-            b"\x00\x02IM" | b"\x02\x00MI" => {
-                bail!(
-                    Unsupported,
-                    "this is a MATLAB 7.3 file, which is HDF5; save it again with save(..., '-v7')"
-                )
-            }
             _ => return Err(damaged()),
         };
         Ok(Self {
@@ -88,26 +82,32 @@ impl MatFile {
         }
         self.reader.seek(SeekFrom::Start(offset))?;
         let tag = self.order.tag(&mut self.reader)?;
-        let end = offset + 8 + tag.len;
+        let mut body = self.reader.by_ref().take(tag.len);
+        let mut end = offset + 8 + tag.len;
+        match tag.kind {
+            MATRIX => {
+                end -= self
+                    .order
+                    .array(&mut body, tag.len, None, 0, visitor)?
+                    .min(tag.len)
+            }
+            COMPRESSED => {
+                let mut inflated = BufReader::new(ZlibDecoder::new(body));
+                let mut body = self.order.matrix(&mut inflated)?;
+                let len = body.limit();
+                self.order.array(&mut body, len, None, 0, visitor)?;
+                if verify {
+                    io::copy(&mut inflated, &mut io::sink())?;
+                }
+            }
+            _ => return Err(damaged()),
+        }
         if end > self.size {
             bail!(
                 Malformed,
                 "the file is truncated: a variable ends at byte {end}, but there are only {}",
                 self.size
             );
-        }
-        let mut body = self.reader.by_ref().take(tag.len);
-        match tag.kind {
-            MATRIX => self.order.array(&mut body, None, 0, visitor)?,
-            COMPRESSED => {
-                let mut inflated = BufReader::new(ZlibDecoder::new(body));
-                let mut body = self.order.matrix(&mut inflated)?;
-                self.order.array(&mut body, None, 0, visitor)?;
-                if verify {
-                    io::copy(&mut inflated, &mut io::sink())?;
-                }
-            }
-            _ => return Err(damaged()),
         }
         Ok(Some(end))
     }
@@ -189,13 +189,17 @@ impl ByteOrder {
     }
 
     /// `path` names an array within a struct or cell, which has no name of its own.
+    ///
+    /// Gives the bytes by which `len` overstates the body. Octave adds four for a small matrix of
+    /// letters, to its length and to that of everything around it.
     fn array(
         self,
         body: &mut dyn Read,
+        len: u64,
         path: Option<String>,
         depth: usize,
         visitor: &mut Visitor,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         if depth > MAX_DEPTH {
             bail!(
                 TooLarge,
@@ -215,13 +219,31 @@ impl ByteOrder {
         let mut entry = Entry::new(name.clone(), shape.clone(), class == CHAR);
         let what = match class {
             // MATLAB keeps the insides of objects in a nameless variable.
-            _ if name.is_empty() => return Ok(()),
+            _ if name.is_empty() => return Ok(0),
             CELL => {
-                return (1..=count).try_for_each(|index| {
-                    self.member(body, format!("{name}{{{index}}}"), depth, visitor)
-                });
+                let cells = (1..=count).map(|index| format!("{name}{{{index}}}"));
+                return cells
+                    .map(|path| self.member(body, path, depth, visitor))
+                    .sum();
             }
-            STRUCT => return self.fields(body, &name, count, depth, visitor),
+            STRUCT => {
+                let name_len = self.words(body)?[0] as usize;
+                let fields: Vec<_> = self
+                    .bytes(body)?
+                    .chunks(name_len.max(1))
+                    .map(text)
+                    .collect();
+                let path = |(index, field)| match count {
+                    1 => format!("{name}.{field}"),
+                    _ => format!("{name}({index}).{field}"),
+                };
+                let indices = (1..=count).take_while(|_| !fields.is_empty());
+                let members =
+                    indices.flat_map(|index| fields.iter().map(move |field| (index, field)));
+                return members
+                    .map(|member| self.member(body, path(member), depth, visitor))
+                    .sum();
+            }
             CHAR => "text",
             SPARSE => "sparse; save full(...) of it",
             6..=15 if flags & COMPLEX_FLAG != 0 => {
@@ -236,52 +258,20 @@ impl ByteOrder {
                 if count.checked_mul(scalar.size()) != Some(tag.len as usize) {
                     return Err(damaged());
                 }
-                return visitor(
-                    entry,
-                    Values::Numbers(
-                        Layout {
-                            scalar,
-                            shape,
-                            column_major: true,
-                        },
-                        body,
-                        tag.len,
-                    ),
-                );
+                let layout = Layout {
+                    scalar,
+                    shape,
+                    column_major: true,
+                };
+                return visitor(entry, Values::Numbers(layout, body, tag.len)).map(|()| 0);
             }
             _ => {
                 entry.may_be_points = true;
                 "a table or another object; save it as a plain matrix, with table2array(...) or double(...)"
             }
         };
-        visitor(entry, Values::Other(what))
-    }
-
-    fn fields(
-        self,
-        body: &mut dyn Read,
-        name: &str,
-        count: usize,
-        depth: usize,
-        visitor: &mut Visitor,
-    ) -> Result<()> {
-        let name_len = self.words(body)?[0] as usize;
-        let fields: Vec<String> = self
-            .bytes(body)?
-            .chunks(name_len.max(1))
-            .map(text)
-            .collect();
-        for index in (1..=count).take_while(|_| !fields.is_empty()) {
-            for field in &fields {
-                let path = if count == 1 {
-                    format!("{name}.{field}")
-                } else {
-                    format!("{name}({index}).{field}")
-                };
-                self.member(body, path, depth, visitor)?;
-            }
-        }
-        Ok(())
+        visitor(entry, Values::Other(what))?;
+        Ok(if class == CHAR { len % 8 } else { 0 })
     }
 
     fn member(
@@ -290,13 +280,15 @@ impl ByteOrder {
         path: String,
         depth: usize,
         visitor: &mut Visitor,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         let mut body = self.matrix(parent)?;
-        if body.limit() > 0 {
-            self.array(&mut body, Some(path), depth + 1, visitor)?;
-        }
+        let excess = match body.limit() {
+            0 => 0,
+            len => self.array(&mut body, len, Some(path), depth + 1, visitor)?,
+        };
+        body.set_limit(body.limit().saturating_sub(excess));
         io::copy(&mut body, &mut io::sink())?;
-        Ok(())
+        Ok(excess)
     }
 }
 

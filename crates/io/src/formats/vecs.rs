@@ -1,0 +1,47 @@
+//! .fvecs, .ivecs and .bvecs, the files of nearest-neighbour benchmarks: each row follows its length.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Seek};
+
+use crate::array::Number;
+use crate::error::{Error, Result};
+use crate::matrix::{each_type, flat_mut};
+use crate::{Dataset, Matrix, ReadOptions, table};
+
+pub(super) fn read(file: File, extension: &str, options: &ReadOptions) -> Result<Dataset> {
+    let number = match extension {
+        "fvecs" => Number::F32,
+        "ivecs" => Number::I32,
+        _ => Number::U8,
+    };
+    let (scalar, size, mut reader) = (
+        number.little_endian(),
+        file.metadata()?.len() as usize,
+        BufReader::new(file),
+    );
+    let length = |reader: &mut dyn Read| {
+        let mut word = [0; 4];
+        reader
+            .read_exact(&mut word)
+            .map(|()| u32::from_le_bytes(word) as usize)
+    };
+    let columns = length(&mut reader)?;
+    let row_size = 4 + columns * scalar.size();
+    if columns == 0 || !size.is_multiple_of(row_size) {
+        return Err(Error::damaged(
+            extension,
+            format_args!("its {size} bytes are not whole rows of {columns} values"),
+        ));
+    }
+    reader.rewind()?;
+    let mut matrix = Matrix::zeros(scalar.precision(), size / row_size, columns)?;
+    each_type!(&mut matrix, array => for (row, values) in flat_mut(array).chunks_mut(columns).enumerate() {
+        match length(&mut reader)? {
+            len if len == columns => scalar.read(&mut reader, values)?,
+            len => return Err(Error::damaged(extension, format_args!("row {row} has {len} values where the first has {columns}"))),
+        }
+    });
+    table::oriented(options, |options| {
+        table::select(Dataset::new(matrix), options)
+    })
+}
