@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 Array = NDArray[Any]
 K = 20
@@ -35,6 +35,28 @@ def largest_clique(rows: list[int], allowed: int) -> int:
         allowed ^= 1 << vertex
         best = max(best, 1 + largest_clique(rows, allowed & rows[vertex]))
     return best
+
+
+def renyi(points: Array) -> list[float]:
+    """The information dimension, from the pairs around each point at 16 radii."""
+    tree, radii = cKDTree(points), np.ptp(points) * np.geomspace(0.001, 0.1, 16)
+    counts = [tree.query_ball_point(points, r, return_length=True, workers=-1) for r in radii]
+    return [float(np.polyfit(np.log(radii), np.log(counts).mean(axis=1), 1)[0])]
+
+
+def extreme(points: Array) -> list[float]:
+    """The local dimension and the extremal index of 2,000 states."""
+    for block in np.split(points[:: len(points) // 2000][:2000], 20):
+        distances = cdist(block, points)
+        returns = len(points) // 50
+        times = np.sort(np.argpartition(distances, returns + 1, axis=1)[:, : returns + 1], axis=1)
+        near = np.sort(np.take_along_axis(distances, times, axis=1), axis=1)[:, 1:]
+        np.reciprocal(np.log(near[:, -1:] / near[:, :-1]).mean(axis=1))
+        waits = np.diff(times, axis=1) - 1
+        waited, clusters = waits.sum(axis=1) / 50, (waits > 0).sum(axis=1)
+        total = waited + returns + clusters
+        np.divide(total - np.sqrt(total**2 - 8 * clusters * waited), 2 * waited + 1e-300)
+    return []
 
 
 def cdim(points: Array) -> list[float]:

@@ -56,6 +56,30 @@ def crossing_planes(random: Generator, rows: int, columns: int) -> Array:
     return np.column_stack([along, across * np.cos(tilt), across * np.sin(tilt)])
 
 
+def orbit(advance: Callable[..., tuple[float, ...]], start: tuple[float, ...], rows: int) -> Array:
+    states = [start]
+    for _ in range(rows + 1000):
+        states.append(advance(*states[-1]))
+    return np.array(states[-rows:])
+
+
+def henon(random: Generator, rows: int, columns: int) -> Array:
+    return orbit(lambda x, y: (1 - 1.4 * x * x + y, 0.3 * x), (0.1, 0.1), rows)
+
+
+def lorenz(random: Generator, rows: int, columns: int) -> Array:
+    """The first variables, every 0.01 time units."""
+
+    def advance(x: float, y: float, z: float, step: float = 0.001) -> tuple[float, ...]:
+        return (
+            x + step * 10 * (y - x),
+            y + step * (x * (28 - z) - y),
+            z + step * (x * y - 8 / 3 * z),
+        )
+
+    return orbit(advance, (1, 1, 20), 10 * rows)[::10, :columns]
+
+
 FAMILIES: dict[str, Callable[[Generator, int, int], Array]] = {
     "swiss-roll": swiss_roll,
     "cube": lambda random, rows, columns: random.random((rows, columns)),
@@ -67,6 +91,9 @@ FAMILIES: dict[str, Callable[[Generator, int, int], Array]] = {
     "duplicated": duplicated,
     "heavy-tailed": heavy_tailed,
     "crossing-planes": crossing_planes,
+    "henon": henon,
+    "lorenz": lorenz,
+    "walk": lambda random, rows, columns: random.normal(size=(rows, columns)).cumsum(axis=0),
 }
 
 

@@ -137,6 +137,21 @@ def scikit_dimension(job: Job) -> Work:
     return lambda: [estimator().fit(points).dimension_][:same_method]
 
 
+def nolds(job: Job) -> Work:
+    module, series = import_module("nolds"), load(job, np.float64)[:, 0]
+    return lambda: [module.corr_dim(series, job["embed"], fit="poly")][:0]
+
+
+def neurokit(job: Job) -> Work:
+    module, series = import_module("neurokit2"), load(job, np.float64)[:, 0]
+    return lambda: [module.fractal_correlation(series, dimension=job["embed"])][:0]
+
+
+def antropy(job: Job) -> Work:
+    module, series = import_module("antropy"), load(job, np.float64)[:, 0]
+    return lambda: [module.higuchi_fd(series)]
+
+
 def pandas(job: Job) -> Work:
     module = import_module("pandas")
     return lambda: module.read_csv(job["files"][0]).shape
@@ -152,11 +167,17 @@ def numpy(job: Job) -> Work:
 def conedim(job: Job) -> Work:
     """Not a peer: conedim's own Python package."""
     module, points = import_module("conedim"), load(job)
-    arguments = {"estimate": [job["method"]], "neighbors": [job["k"]], "pairs": [job["radii"]]}
+    arguments = {
+        "estimate": [job["method"] or None],
+        "neighbors": [job["k"]],
+        "pairs": [job["radii"]],
+    }
     function = getattr(module, job["command"])
 
     def work() -> list[float]:
-        function(points, *arguments.get(job["command"], []), metric=job["metric"])
+        function(
+            points, *arguments.get(job["command"], []), metric=job["metric"], embed=job["embed"]
+        )
         return []
 
     return work
@@ -171,6 +192,9 @@ PEERS: dict[str, Callable[[Job], Work]] = {
     "SciPy pdist": pdist,
     "dynachaos": dynachaos,
     "scikit-dimension": scikit_dimension,
+    "nolds": nolds,
+    "NeuroKit2": neurokit,
+    "antropy": antropy,
     "pandas": pandas,
     "NumPy": numpy,
     "conedim": conedim,

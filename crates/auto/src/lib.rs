@@ -4,6 +4,7 @@ mod explain;
 mod linear;
 mod method;
 mod parts;
+mod trajectory;
 mod units;
 
 // What it takes to run a method, so that this crate is the only dependency needed.

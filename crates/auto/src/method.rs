@@ -3,14 +3,14 @@
 use conedim_core::series::Oversampling;
 use conedim_core::{
     Analysis, Argument, ColumnScales, Estimate, Estimator, Method, MethodInfo, Metric, Needs, Note,
-    NoteCode, Parameter, Parameters, Result, Settings, Verdict, parameters,
+    NoteCode, Parameter, Parameters, Result, Settings, Subject, Verdict, parameters,
 };
 use conedim_diagnostics::model::Model;
 use conedim_diagnostics::{Reference, hull, number};
 use conedim_profile::{Effort, Profile, Sample};
 
 use crate::units::{Scaling, Units};
-use crate::{explain, linear, parts};
+use crate::{explain, linear, parts, trajectory};
 
 const CENTRES: usize = Effort::Full.centres();
 const FEWEST_POINTS: usize = Profile::FEWEST_POINTS;
@@ -46,6 +46,12 @@ impl Auto {
         };
         let thinned = oversampling.thin(analysis)?;
         let mut estimate = self.read(&thinned)?;
+        // What was taken for noise may be the small movements.
+        if (estimate.verdict != Verdict::Reliable || estimate.has_note(NoteCode::Noise))
+            && let Some(whitened) = trajectory::whitened(analysis, &thinned)?
+        {
+            estimate = trajectory::better(estimate, self.read(&whitened)?, &whitened);
+        }
         thinned.add_notes(&mut estimate.notes);
         if let Some(values) = &mut estimate.pointwise {
             // A row that was skipped lies beside the last one that was kept.
@@ -195,6 +201,10 @@ impl Method for Auto {
 }
 
 impl Estimator for Auto {
+    fn subject(&self) -> Subject {
+        Subject::Set
+    }
+
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
         let (points, centres) = (analysis.len(), examined(analysis).len());
         if centres < FEWEST_POINTS {

@@ -11,9 +11,10 @@ pub use conedim_diagnostics as diagnostics;
 pub use conedim_fractal as fractal;
 pub use conedim_geometry as geometry;
 pub use conedim_profile as profile;
+pub use conedim_series as series;
 pub use conedim_structure as structure;
 pub use conedim_synth as synth;
 pub use study::{
     Column, ColumnKind, Dimensions, Finding, Flags, Group, Grouping, Input, LeftOut, Options,
-    Outcome, Pairs, Source, Study, Task, neighbor_graph, pairs, run_groups,
+    Outcome, Pairs, Source, Study, Task, neighbor_graph, pairs, run_groups, run_windows,
 };

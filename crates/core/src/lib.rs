@@ -19,7 +19,8 @@ pub use conedim_neighbors as neighbors;
 pub use conedim_neighbors::{CentreCounts, Engine, Metric, Monitor, PairCounts, Points, Space};
 pub use error::{Error, Result};
 pub use method::{
-    Argument, Detector, Estimator, Method, MethodInfo, Needs, Parameter, Parameters, parameters,
+    Argument, Detector, Estimator, Method, MethodInfo, Needs, Parameter, Parameters, Subject,
+    parameters,
 };
 pub use results::{
     Axis, Cell, Curve, Detection, Estimate, Feature, Linear, Note, NoteCode, Piece, Separation,

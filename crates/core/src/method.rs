@@ -75,6 +75,22 @@ pub trait Method: Send + Sync {
 pub trait Estimator: Method {
     /// Computes the estimate.
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate>;
+
+    /// What it gives the dimension of.
+    fn subject(&self) -> Subject {
+        Subject::Points
+    }
+}
+
+/// What an [`Estimator`] gives the dimension of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// The points as they are given, by a published formula.
+    Points,
+    /// The set behind the points, by whichever measure suits the data.
+    Set,
+    /// The graph of one column against time.
+    Graph,
 }
 
 /// A method that flags points. Call it through [`Analysis::detect`].

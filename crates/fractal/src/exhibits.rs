@@ -10,7 +10,7 @@ use crate::{CorrelationIntegral, Model, ScalingRegion};
 /// A local slope is fitted to this many radii.
 const SMOOTHING: usize = 5;
 
-fn curve(name: &str, title: &str, x: Axis, y: Axis, series: Vec<Series>) -> Curve {
+pub(crate) fn curve(name: &str, title: &str, x: Axis, y: Axis, series: Vec<Series>) -> Curve {
     Curve {
         name: name.to_owned(),
         title: title.to_owned(),
@@ -28,8 +28,12 @@ pub(crate) fn of_region(region: &ScalingRegion) -> [Curve; 2] {
     let law = region
         .ends()
         .map(|radius| (radius, line.at(radius.ln()).exp()));
+    let label = match region.noise() {
+        Some(_) => "share of pairs, corrected for noise",
+        None => "share of pairs",
+    };
     let series = vec![
-        Series::new("share of pairs", SeriesStyle::Points, measured),
+        Series::new(label, SeriesStyle::Points, measured),
         Series::new("power law", SeriesStyle::Line, law),
     ];
     let radius = || Axis::log("radius r");

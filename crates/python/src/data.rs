@@ -149,7 +149,14 @@ impl Data {
 #[pymethods]
 impl Data {
     #[new]
-    fn new(py: Python<'_>, table: Table, options: &str, threads: Option<i64>) -> Result<Self> {
+    #[pyo3(signature = (table, options, threads, clock=None))]
+    fn new(
+        py: Python<'_>,
+        table: Table,
+        options: &str,
+        threads: Option<i64>,
+        clock: Option<Vec<String>>,
+    ) -> Result<Self> {
         let (options, runner) = configure(options, threads)?;
         let Table {
             values,
@@ -192,6 +199,13 @@ impl Data {
             Values::Copied(runner.run(py, clean)?)
         };
 
+        let clock = clock.and_then(|cells| {
+            let kept = cells
+                .iter()
+                .enumerate()
+                .filter(|(row, _)| dropped_rows.binary_search(row).is_err());
+            conedim::series::Timeline::readings(kept.map(|(_, cell)| cell.as_str()))
+        });
         let grouping = |(column, Groups { labels, of_row })| Grouping {
             column,
             labels,
@@ -207,6 +221,7 @@ impl Data {
         let mut source = Source {
             names,
             dropped_rows,
+            clock,
             ..source(left_out)
         };
         let (changed, options) = data.with_points(py, |points| {
@@ -221,6 +236,13 @@ impl Data {
         Ok(data)
     }
 
+    /// The first column that was left out as a date or a time.
+    fn time_column(&self) -> Option<String> {
+        let is_time = |it: &&LeftOut| it.reason == Reason::Date.to_string();
+        let found = self.source.left_out.iter().find(is_time);
+        found.map(|it| it.column.clone())
+    }
+
     /// What the table rules did, in sentences.
     fn notes(&self) -> Vec<String> {
         self.source
@@ -232,19 +254,23 @@ impl Data {
 
     fn run(&self, py: Python<'_>, task: &Task, per_row: bool) -> Result<Outcome> {
         let task = task.build()?.per_row(per_row);
+        let options = task.trim(&self.options);
         self.with_points(py, |points| {
             Ok(Outcome(match &self.grouping {
                 Some(groups) => {
-                    conedim::run_groups(&points, groups, &self.source, &self.options, &task)?
+                    conedim::run_groups(&points, groups, &self.source, &options, &task)?
                 }
-                None => self.study_of(points)?.run(&task)?,
+                None if options.window.is_some() => {
+                    conedim::run_windows(&points, &self.source, &options, &task)?
+                }
+                None => conedim::Study::new(points, self.source.clone(), &options)?.run(&task)?,
             }))
         })
     }
 
     /// The page about an outcome of [`run`](Self::run), with a picture of the points.
     fn html(&self, py: Python<'_>, outcome: &Outcome, title: &str) -> Result<String> {
-        if self.grouping.is_some() {
+        if self.grouping.is_some() || self.options.window.is_some() {
             return Ok(outcome.page(title, None));
         }
         self.with_points(py, |points| {
@@ -270,7 +296,8 @@ impl Data {
         k: usize,
     ) -> Result<(Bound<'py, PyArray2<i64>>, Bound<'py, PyArray2<f64>>)> {
         let (indices, distances) = self.with_points(py, |points| {
-            let graph = conedim::neighbor_graph(points, k, &self.options)?;
+            let options = self.options.timed(&self.source, points.rows());
+            let graph = conedim::neighbor_graph(points, k, &options)?;
             Ok((
                 graph.indices(0..graph.len()),
                 graph.distances(0..graph.len()),
@@ -281,7 +308,8 @@ impl Data {
 
     fn pairs(&self, py: Python<'_>, radii: Vec<f64>) -> Result<String> {
         self.with_points(py, |points| {
-            Ok(to_json(&conedim::pairs(points, &radii, &self.options)?))
+            let options = self.options.timed(&self.source, points.rows());
+            Ok(to_json(&conedim::pairs(points, &radii, &options)?))
         })
     }
 }

@@ -107,7 +107,7 @@ impl Grid {
     }
 
     fn of_groups(group_by: &str, groups: &[Group]) -> Self {
-        let rows = groups.iter().map(|Group { group, outcome }| {
+        let rows = groups.iter().map(|Group { group, outcome, .. }| {
             let failed = outcome
                 .notes
                 .iter()

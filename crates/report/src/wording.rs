@@ -21,9 +21,14 @@ pub(crate) fn answer(outcome: &Outcome) -> String {
             format!("{} {place}", counted(flags.flagged, "row"))
         }
         Finding::Pieces { pieces, .. } => counted(pieces.len(), "smooth piece"),
-        Finding::Groups { group_by, groups } => {
-            format!("{} by {group_by}", counted(groups.len(), "group"))
-        }
+        Finding::Groups { group_by, groups } => match groups.first().and_then(|first| first.span) {
+            Some([first, last]) => format!(
+                "{} of {}",
+                counted(groups.len(), "window"),
+                counted(last + 1 - first, "row")
+            ),
+            None => format!("{} by {group_by}", counted(groups.len(), "group")),
+        },
     }
 }
 
@@ -108,12 +113,18 @@ pub(crate) fn notes(outcome: &Outcome) -> Vec<(Option<&str>, &Note)> {
         all.extend(own.map(|note| (Some(estimate.method.as_str()), note)));
     }
     if let Finding::Groups { groups, .. } = &outcome.finding {
+        // Windows have much the same notes, so each kind is shown where it begins.
+        let mut before: &[Note] = &[];
         for group in groups {
+            let earlier = std::mem::replace(&mut before, &group.outcome.notes);
             all.extend(
                 group
                     .outcome
                     .notes
                     .iter()
+                    .filter(|note| {
+                        group.span.is_none() || earlier.iter().all(|it| it.code != note.code)
+                    })
                     .map(|note| (Some(group.group.as_str()), note)),
             );
         }

@@ -24,10 +24,12 @@ pub fn run(job: &Job) -> Result<Timing> {
 fn crates(points: &Points<'_>, job: &Job) -> Result<Timing> {
     let options = Options {
         metric: job.metric.parse()?,
+        embed: job.embed.map(Into::into),
         ..Options::default()
     };
     let study = |task: Task| {
-        let outcome = Study::new(points.view(), Source::default(), &options)?.run(&task)?;
+        let outcome =
+            Study::new(points.view(), Source::default(), &task.trim(&options))?.run(&task)?;
         Ok(outcome
             .estimates()
             .iter()
@@ -42,7 +44,9 @@ fn crates(points: &Points<'_>, job: &Job) -> Result<Timing> {
         Ok(rows.map(|row| row.distances[job.k - 1]).collect())
     };
     let (seconds, answer) = best_time(|| match job.command.as_str() {
-        "estimate" => study(Task::estimate(&[&job.method])?),
+        "estimate" => study(Task::estimate(&Vec::from_iter(
+            job.method.split_whitespace(),
+        ))?),
         "boundary" => study(Task::detect(Feature::Boundary, "auto")?),
         "intersections" => study(Task::detect(Feature::Intersection, "auto")?),
         "separate" => study(Task::separate("auto")?),

@@ -20,6 +20,8 @@ pub struct Job {
     pub k: usize,
     pub radii: Vec<f64>,
     pub sample: Option<usize>,
+    /// The embedding dimension, if the input is a series.
+    pub embed: Option<usize>,
     pub files: Vec<PathBuf>,
     /// Whether the peers' answer is the neighbour graph, whatever conedim goes on to do with it.
     pub checks_graph: bool,
@@ -47,6 +49,7 @@ impl Job {
             k: 20,
             radii: Vec::new(),
             sample: None,
+            embed: None,
             files: Vec::new(),
             checks_graph: false,
             runs: RUNS,
@@ -57,6 +60,7 @@ impl Job {
     /// The job in a few words.
     pub fn title(&self) -> String {
         let mut title = match self.command.as_str() {
+            "estimate" if self.method.is_empty() => "the default run".into(),
             "estimate" => format!("`{}`", self.method),
             "neighbors" => format!("`neighbors`, k = {}", self.k),
             "read" => "read a CSV file".into(),
@@ -64,6 +68,9 @@ impl Job {
         };
         if self.metric != "euclidean" {
             title += &format!(", {}", self.metric);
+        }
+        if let Some(embed) = self.embed {
+            title += &format!(", `--embed {embed}`");
         }
         title
             + &self.sample.map_or(String::new(), |sample| {
@@ -78,7 +85,7 @@ impl Job {
         let mut option = |name: &str, value: String| arguments.extend([name.to_owned(), value]);
         option("--metric", self.metric.clone());
         match self.command.as_str() {
-            "estimate" => option("-m", self.method.clone()),
+            "estimate" if !self.method.is_empty() => option("-m", self.method.clone()),
             "pairs" => option(
                 "--radii",
                 self.radii
@@ -92,6 +99,9 @@ impl Job {
                 option("--out", scratch.join("graph.npz").display().to_string());
             }
             _ => {}
+        }
+        if let Some(embed) = self.embed {
+            option("--embed", embed.to_string());
         }
         if let Some(sample) = self.sample {
             option("--sample", sample.to_string());

@@ -82,6 +82,7 @@ pub fn all() -> Vec<Workload> {
         ("Neighbour graphs", graphs()),
         ("Pair counts", pair_counts()),
         ("Methods", methods()),
+        ("Series and fractals", series()),
         ("Large inputs", large_inputs()),
     ];
     let workloads = sections.into_iter().flat_map(|(section, rows)| {
@@ -232,6 +233,23 @@ fn methods() -> Rows {
         ));
     }
     rows
+}
+
+fn series() -> Rows {
+    let mut whole = estimate("");
+    whole.embed = Some(5);
+    let flow = input("lorenz", 20_000, 3);
+    vec![
+        (input("lorenz", 20_000, 1), whole, &["nolds", "NeuroKit2"]),
+        (input("henon", 20_000, 2), estimate("renyi"), &["NumPy"]),
+        (flow, estimate("extreme"), &["NumPy"]),
+        (input("walk", 20_000, 1), estimate("higuchi"), &["antropy"]),
+        (
+            input("walk", 1_000_000, 1),
+            estimate("higuchi"),
+            &["antropy"],
+        ),
+    ]
 }
 
 fn large_inputs() -> Rows {

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use conedim_auto::Auto;
 use conedim_core::Verdict;
-use conedim_core::series::TimeSeries;
+use conedim_series::TimeSeries;
 use ndarray::{Array2, Axis, concatenate};
 
 use crate::equations::embedded;

@@ -1,8 +1,8 @@
 //! Small inputs on which other tools give wrong answers.
 
 use conedim_auto::Auto;
-use conedim_core::series::TimeSeries;
 use conedim_core::{Analysis, Metric, Settings, Verdict};
+use conedim_series::TimeSeries;
 use ndarray::{Array2, Axis, array, concatenate, s};
 
 use crate::{assert_reliable, draw, estimate, normal, recipe, summary_only};

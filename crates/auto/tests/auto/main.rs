@@ -7,6 +7,7 @@ mod manifolds;
 mod parts;
 mod recordings;
 mod samplings;
+mod trajectories;
 mod units;
 
 use conedim_auto::Auto;

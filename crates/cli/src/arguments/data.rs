@@ -41,9 +41,9 @@ pub struct Data {
     #[arg(value_parser = choice::<Engine>(&["auto", "tree", "tiles", "linfa", "scan"]))]
     engine: Engine,
 
-    /// Read the rows as a series, and make points of M delayed values
+    /// Read the rows as a series, and make points of M delayed values. `auto` chooses M from the data
     #[arg(long, value_name = "M", help_heading = "Time series")]
-    embed: Option<usize>,
+    embed: Option<conedim::series::Embed>,
     /// The rows between those values [default: from the data]
     #[arg(long, value_name = "T", help_heading = "Time series")]
     delay: Option<usize>,

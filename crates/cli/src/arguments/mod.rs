@@ -41,7 +41,8 @@ Examples:
   conedim estimate sensors.csv --report sensors.html
   conedim estimate faces.npy -m cdim:k=20 -m mle:k=10..20 --points local.csv
   conedim estimate digits.csv --group-by label --json
-  conedim estimate laser.csv --embed 5
+  conedim estimate laser.csv --embed auto
+  conedim estimate sensors.csv --window 500 --step 100
   conedim estimate shard-*.npy --sample 2000")]
     Estimate {
         /// NAME or NAME:key=value,... Repeat it to compare methods; the first gives the answer. See
@@ -170,6 +171,12 @@ pub struct Study {
         conflicts_with = "distances"
     )]
     pub labels: Option<PathBuf>,
+    /// Give a result for each stretch of N rows
+    #[arg(long, value_name = "N", help_heading = "Time series", conflicts_with_all = ["distances", "group_by", "labels"])]
+    pub window: Option<usize>,
+    /// The rows from the start of one stretch to that of the next [default: N]
+    #[arg(long, value_name = "S", help_heading = "Time series")]
+    pub step: Option<usize>,
     /// Examine only N points, each against all the data
     #[arg(long, value_name = "N", help_heading = "Data")]
     pub sample: Option<usize>,

@@ -69,6 +69,7 @@ fn on_points<T>(
             options,
             ..
         } = load(&data.inputs, &data.read_options(), options)?;
+        let options = options.timed(&source, points.rows());
         Ok((work(points, &options)?, source))
     };
     let (result, source) = watched(&options.monitor, run.quiet, read_and_work)

@@ -1,6 +1,6 @@
 //! `estimate`, `boundary`, `intersections` and `separate`: one task, and its outputs.
 
-use conedim::{Options, Outcome, Study, Task, run_groups};
+use conedim::{Options, Outcome, Study, Task, run_groups, run_windows};
 use conedim_report::{Projection, colored_text, html, write_points};
 
 use crate::arguments::{self, Run};
@@ -12,11 +12,13 @@ use crate::progress::watched;
 
 pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
     let data = &arguments.data;
-    let options = Options {
+    let options = task.trim(&Options {
+        window: arguments.window,
+        step: arguments.step,
         sample: arguments.sample,
         duplicates: arguments.duplicates,
         ..data.options(run)
-    };
+    });
     options.check()?;
     let inputs = [&data.inputs[..], arguments.labels.as_slice()].concat();
     let [points, report] = Destination::pair(
@@ -91,6 +93,9 @@ fn compute(
                 None,
                 cloud,
             ));
+        }
+        if options.window.is_some() {
+            return Ok((run_windows(&points, &source, &options, task)?, None, cloud));
         }
         Study::new(points, source, &options)?
     };

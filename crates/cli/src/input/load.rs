@@ -7,6 +7,7 @@ use conedim::periods::Periods;
 use conedim::{Grouping, LeftOut, Options, Points, Source};
 use conedim_io::ReadOptions;
 
+use super::{clock, picture};
 use crate::arguments;
 use crate::failure::Result;
 
@@ -31,6 +32,10 @@ pub fn read_options(arguments: &arguments::Study) -> ReadOptions {
 /// Reads all the inputs as one data set. The array is moved, never copied.
 pub fn load(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Result<Loaded> {
     options.monitor.begin("reading", 0);
+    let is_grouped = reading.group_by.is_some() || reading.labels.is_some();
+    if let Some(picture) = picture::load(inputs, options).filter(|_| !is_grouped) {
+        return picture;
+    }
     let dataset = conedim_io::read_all(inputs, reading)?;
     let mut options = options.clone();
     if dataset.is_spatial && options.scale == Scaling::Auto {
@@ -48,6 +53,7 @@ pub fn load(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Res
         names: dataset.names,
         left_out: left_out(&dataset.left_out),
         dropped_rows: dataset.dropped_rows,
+        clock: clock::read(inputs, reading),
         notes: dataset.notes,
     };
     let (points, options) = options.settle_columns(dataset.matrix.convert(), &mut source)?;

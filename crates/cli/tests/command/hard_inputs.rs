@@ -75,7 +75,7 @@ fn on_a_grid_each_method_says_two_or_names_the_ties() {
     let catalog = registry::catalog();
     let methods: String = catalog
         .iter()
-        .filter(|entry| entry.command == "estimate")
+        .filter(|entry| entry.command == "estimate" && entry.info.name != "higuchi")
         .map(|entry| format!(" -m {}", entry.info.name))
         .collect();
     for points in [

@@ -11,4 +11,5 @@ mod outputs;
 mod real_data;
 mod report;
 mod sandbox;
+mod series;
 mod shards;

@@ -1,10 +1,12 @@
 //! Running several estimators on one analysis.
 
+use super::series::is_lone_series;
 use super::task::{Estimators, PerRow};
 use super::{Column, ColumnKind, Dimensions, Finding, Outcome, Study};
 use crate::auto::Scaling;
+use crate::series::{Motion, review_motion};
 use crate::{
-    Analysis, Error, Estimate, Estimator, Note, NoteCode, Result, Settings, Verdict, neighbors,
+    Analysis, Error, Estimate, Estimator, Note, NoteCode, Result, Subject, Verdict, neighbors,
 };
 
 /// The most points that an estimate examines when it only serves as a comparison.
@@ -21,9 +23,14 @@ impl<'a> Study<'a> {
         let asked = methods.asked(self.input.scale);
         self.analysis
             .prepare(asked.iter().map(|method| method.needs()))?;
+        // One column has no other space to explore, and a series has a review of its own.
+        let motion = match self.series.is_some() || self.analysis.space().columns() == Some(1) {
+            true => None,
+            false => Motion::of(&self.analysis)?,
+        };
         let results: Vec<_> = asked
             .iter()
-            .map(|method| self.run_asked(method.as_ref(), per_row))
+            .map(|method| self.run_asked(method.as_ref(), per_row, motion))
             .collect();
         // One method that cannot run does not cost the user the others' answers.
         let any_ran = results.iter().any(Result::is_ok);
@@ -37,7 +44,7 @@ impl<'a> Study<'a> {
             });
         }
         let columns = take_columns(&mut estimates);
-        estimates.extend(self.run_companions(&methods.companions, &estimates[0])?);
+        estimates.extend(self.run_companions(&methods.companions, &estimates[0], motion)?);
 
         let first = &estimates[0];
         let (verdict, notes) = (first.verdict, first.notes.clone());
@@ -52,7 +59,12 @@ impl<'a> Study<'a> {
         Ok(self.outcome(Finding::Dimensions(dimensions), verdict, notes, columns))
     }
 
-    fn run_asked(&self, method: &dyn Estimator, per_row: PerRow) -> Result<Estimate> {
+    fn run_asked(
+        &self,
+        method: &dyn Estimator,
+        per_row: PerRow,
+        motion: Option<Motion>,
+    ) -> Result<Estimate> {
         let sample_suffices = per_row == PerRow::EnoughToDraw && self.input.rows > DRAWN_IN_FULL;
         let sample = self
             .input
@@ -65,7 +77,24 @@ impl<'a> Study<'a> {
         {
             *scale = "standard".into();
         }
-        if self.needs_embedding {
+        self.judge_order(method, true, motion, &analysis, &mut estimate)?;
+        Ok(estimate)
+    }
+
+    /// Judges what `method` made of `analysis` by what the order of the rows shows.
+    fn judge_order(
+        &self,
+        method: &dyn Estimator,
+        asked: bool,
+        motion: Option<Motion>,
+        analysis: &Analysis<'_>,
+        estimate: &mut Estimate,
+    ) -> Result<()> {
+        let analysis = analysis.with_sample(Some(self.comparison_sample()), false);
+        if method.subject() != Subject::Graph
+            && self.series.is_none()
+            && is_lone_series(&self.analysis)
+        {
             // A set well below dimension 1, such as a Cantor set, does fit on the line.
             let verdict = if estimate.dimension() < 0.8 {
                 Verdict::Reliable
@@ -74,20 +103,18 @@ impl<'a> Study<'a> {
             };
             estimate.doubt(verdict, Note::new(NoteCode::Series, EMBEDDING_ADVICE));
         }
-        if let (Some(series), Some(embedding)) = (&self.series, self.input.embedding) {
-            let settings = Settings {
-                sample: Some(self.comparison_sample()),
-                ..analysis.settings().clone()
-            };
-            series.check_saturation(method, embedding.dimension, &settings, &mut estimate)?;
+        match (&self.series, motion) {
+            (Some(embedded), _) => embedded.judge(method, asked, analysis.settings(), estimate),
+            (None, Some(motion)) => review_motion(motion, &analysis, method, estimate),
+            (None, None) => Ok(()),
         }
-        Ok(estimate)
     }
 
     fn run_companions(
         &self,
         companions: &[Box<dyn Estimator>],
         first: &Estimate,
+        motion: Option<Motion>,
     ) -> Result<Vec<Estimate>> {
         let analysis = self
             .seen_by(first)?
@@ -97,9 +124,12 @@ impl<'a> Study<'a> {
             .filter(|method| method.needs().streams || !analysis.is_streamed());
         possible
             .map(|method| {
-                analysis
-                    .run(method.as_ref())
-                    .or_else(|error| declined(method.as_ref(), error))
+                let mut estimate = match analysis.run(method.as_ref()) {
+                    Ok(estimate) => estimate,
+                    Err(error) => return declined(method.as_ref(), error),
+                };
+                self.judge_order(method.as_ref(), false, motion, &analysis, &mut estimate)?;
+                Ok(estimate)
             })
             .collect()
     }
@@ -157,11 +187,11 @@ fn take_columns(estimates: &mut [Estimate]) -> Vec<Column> {
             0 => method.clone(),
             earlier => format!("{method}_{}", earlier + 1),
         };
-        columns.push(Column {
-            name,
-            kind: ColumnKind::Dimension,
-            values,
-        });
+        let persistence = name.replacen(method, "persistence", 1);
+        columns.push(Column::new(&name, ColumnKind::Dimension, values));
+        if let Some(values) = estimates[position].persistence.take() {
+            columns.push(Column::new(&persistence, ColumnKind::Persistence, values));
+        }
     }
     columns
 }

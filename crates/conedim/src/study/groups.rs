@@ -25,9 +25,39 @@ pub fn run_groups(
     task: &Task,
 ) -> Result<Outcome> {
     options.check()?;
+    if options.window.is_some() {
+        return Err(Error::Usage(
+            "`window` cannot go with `group_by`; choose one".into(),
+        ));
+    }
+    let members = grouping.labels.iter().zip(grouping.members(points.rows())?);
+    let parts = members.map(|(label, rows)| Part {
+        label: label.clone(),
+        span: None,
+        rows,
+    });
+    run_parts(points, (&grouping.column, parts), source, options, task)
+}
+
+/// A group or a window.
+pub(super) struct Part {
+    pub label: String,
+    pub span: Option<[usize; 2]>,
+    /// Its rows of the data, ascending.
+    pub rows: Vec<u32>,
+}
+
+/// Runs `task` on each of the parts that the rows were split into by `group_by`.
+pub(super) fn run_parts(
+    points: &Points<'_>,
+    (group_by, parts): (&str, impl Iterator<Item = Part>),
+    source: &Source,
+    options: &Options,
+    task: &Task,
+) -> Result<Outcome> {
     if options.distances {
         return Err(Error::Usage(
-            "a distance matrix cannot be split into groups".into(),
+            "a distance matrix cannot be split into groups or windows".into(),
         ));
     }
     let mut source = source.clone();
@@ -37,12 +67,17 @@ pub fn run_groups(
     Space::new(points.view(), options.metric)?;
     let mut groups = Vec::new();
     let mut per_row = Vec::new();
-    for (label, rows) in grouping.labels.iter().zip(grouping.members(points.rows())?) {
+    for Part { label, span, rows } in parts {
         let own = Source {
             names: source.names.clone(),
             ..Source::default()
         };
         let input = Input::new([rows.len(), points.columns()], &own, options);
+        let members = rows.iter().map(|&row| row as usize);
+        let options = &Options {
+            timeline: options.embed.and_then(|_| source.timeline(members)),
+            ..options.clone()
+        };
         let mut outcome = match Study::new(points.select(&rows), own, options)
             .and_then(|study| study.run(task))
         {
@@ -60,7 +95,8 @@ pub fn run_groups(
             merge(&mut per_row, column, &rows, points.rows());
         }
         groups.push(Group {
-            group: label.clone(),
+            group: label,
+            span,
             outcome,
         });
     }
@@ -71,7 +107,7 @@ pub fn run_groups(
             .max()
             .unwrap_or(Verdict::Unreliable),
         finding: Finding::Groups {
-            group_by: grouping.column.clone(),
+            group_by: group_by.to_owned(),
             groups,
         },
         notes: Vec::new(),
@@ -113,6 +149,8 @@ fn merge(columns: &mut Vec<Column>, part: Column, rows: &[u32], total_rows: usiz
             columns.len() - 1
         });
     for (&row, value) in rows.iter().zip(part.values) {
-        columns[position].values[row as usize] = value;
+        if !value.is_nan() {
+            columns[position].values[row as usize] = value;
+        }
     }
 }

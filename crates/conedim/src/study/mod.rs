@@ -7,8 +7,10 @@ mod groups;
 mod options;
 mod outcome;
 mod raw;
+mod series;
 mod source;
 mod task;
+mod windows;
 
 pub use groups::{Grouping, run_groups};
 pub use options::Options;
@@ -16,9 +18,10 @@ pub use outcome::{Column, ColumnKind, Dimensions, Finding, Flags, Group, Input, 
 pub use raw::{Pairs, neighbor_graph, pairs};
 pub use source::{LeftOut, Source};
 pub use task::Task;
+pub use windows::run_windows;
 
+use self::series::Embedded;
 use self::task::{Job, PerRow};
-use crate::series::TimeSeries;
 use crate::stream::{self, Blocks};
 use crate::structure::Separate;
 use crate::{Analysis, Detector, Error, Feature, Note, NoteCode, Points, Result, Verdict};
@@ -27,9 +30,7 @@ use crate::{Analysis, Detector, Error, Feature, Note, NoteCode, Points, Result, 
 #[derive(Debug)]
 pub struct Study<'a> {
     analysis: Analysis<'a>,
-    series: Option<TimeSeries<'a>>,
-    /// Whether the data is one column in time order that the user did not ask to embed.
-    needs_embedding: bool,
+    series: Option<Embedded<'a>>,
     source: Source,
     input: Input,
 }
@@ -41,15 +42,18 @@ impl<'a> Study<'a> {
         mut source: Source,
         options: &Options,
     ) -> Result<Self> {
+        if options.window.is_some() {
+            let message = "`window` gives a result for each stretch of rows, so it cannot go with a single analysis";
+            return Err(Error::Usage(message.into()));
+        }
         let (points, options) = options.settle_columns(points.into(), &mut source)?;
         let (points, options) = (options.scaled(points)?, &options);
         let mut input = Input::new([points.rows(), points.columns()], &source, options);
-        let needs_embedding = options.embed.is_none() && is_lone_series(&points)?;
         let (analysis, series) = match options.embed {
-            Some(dimension) => {
-                let series = options.series(points)?;
-                input.embedding = Some(series.embedding(dimension));
-                (series.embed(dimension, &options.settings())?, Some(series))
+            Some(embed) => {
+                let embedded = Embedded::new(points, embed, options, &source)?;
+                input.embedding = Some(embedded.series.embedding(embedded.dimension));
+                (embedded.analysis(&options.settings())?, Some(embedded))
             }
             None if options.distances => {
                 (Analysis::from_distances(points, options.settings())?, None)
@@ -61,7 +65,6 @@ impl<'a> Study<'a> {
         Ok(Self {
             analysis,
             series,
-            needs_embedding,
             source,
             input,
         })
@@ -77,7 +80,7 @@ impl<'a> Study<'a> {
     ) -> std::result::Result<Self, B::Error> {
         options.check()?;
         if !options.can_stream() {
-            let message = "streamed data cannot go with `distances`, `embed`, `theiler`, `period`, `fill_gaps` or the scale `standard`";
+            let message = "streamed data cannot go with `distances`, `embed`, `theiler`, `window`, `period`, `fill_gaps` or the scale `standard`";
             return Err(Error::Usage(message.into()).into());
         }
         let analysis = stream::analyze(blocks, &task.needs(), options.settings())?;
@@ -93,7 +96,6 @@ impl<'a> Study<'a> {
         Ok(Self {
             analysis,
             series: None,
-            needs_embedding: false,
             source,
             input,
         })
@@ -192,14 +194,4 @@ impl<'a> Study<'a> {
             per_row,
         }
     }
-}
-
-/// Whether `points` is a single column whose order carries information. Sorted values do not count.
-fn is_lone_series(points: &Points<'_>) -> Result<bool> {
-    let values = |sign: f64| (0..points.rows()).map(move |row| sign * points.get(row, 0));
-    Ok(points.columns() == 1
-        && !points.is_sparse()
-        && !values(1.0).is_sorted()
-        && !values(-1.0).is_sorted()
-        && TimeSeries::new(points.view())?.is_serially_dependent())
 }

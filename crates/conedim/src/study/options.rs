@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::auto::Scaling;
 use crate::periods::Periods;
-use crate::series::TimeSeries;
+use crate::series::{Embed, Timeline};
 use crate::{ColumnScales, Duplicates, Engine, Error, Metric, Monitor, Points, Result, Settings};
 
 /// How a [`Study`](crate::Study) treats its data. Each field is the command's option of that name.
@@ -27,15 +27,22 @@ pub struct Options {
     /// The neighbour engine. It changes the speed and nothing else.
     pub engine: Engine,
     /// Reads the rows as a time series, and makes points of this many delayed values.
-    pub embed: Option<usize>,
+    pub embed: Option<Embed>,
     /// The steps between those values. `None` chooses it from the data.
     pub delay: Option<usize>,
     /// Rows at most this far apart are not neighbours. `None` chooses it for an embedded series.
     pub theiler: Option<usize>,
+    /// Gives a result for each stretch of this many rows, through [`run_windows`](crate::run_windows).
+    pub window: Option<usize>,
+    /// The rows from the start of one stretch to that of the next. `None` is the whole window.
+    pub step: Option<usize>,
     /// How many points to examine, against all the data. `None` leaves it to each method.
     pub sample: Option<usize>,
     /// The seed of every random choice.
     pub seed: u64,
+    /// When each row of a series was recorded. A study otherwise takes that from its source.
+    #[serde(skip)]
+    pub timeline: Option<Timeline>,
     /// Where progress goes and cancellation comes from.
     #[serde(skip)]
     pub monitor: Monitor,
@@ -65,8 +72,17 @@ impl Options {
                 self.fill_gaps && (self.distances || self.embed.is_some()),
                 "`fill_gaps` is for tables of points, and cannot go with `distances` or `embed`",
             ),
-            (self.embed == Some(0), "`embed` must be at least 1"),
+            (
+                self.embed == Some(Embed::Dimension(0)),
+                "`embed` must be at least 1",
+            ),
             (self.delay == Some(0), "`delay` must be at least 1"),
+            (self.window == Some(0), "`window` must be at least 1"),
+            (self.step == Some(0), "`step` must be at least 1"),
+            (
+                self.step.is_some() && self.window.is_none(),
+                "`step` needs `window`, the number of rows in each stretch",
+            ),
             (self.sample == Some(0), "`sample` must be at least 1"),
         ];
         let problem = problems.into_iter().find(|(applies, _)| *applies);
@@ -77,6 +93,7 @@ impl Options {
     pub fn can_stream(&self) -> bool {
         !self.distances
             && self.embed.is_none()
+            && self.window.is_none()
             && self.theiler.unwrap_or(0) == 0
             && self.scale != Scaling::Standard
             && !self.period.is_given()
@@ -95,13 +112,6 @@ impl Options {
             pointwise: false,
             monitor: self.monitor.clone(),
         }
-    }
-
-    /// `points` as a time series, with the lags that were asked for.
-    pub(super) fn series<'a>(&self, points: Points<'a>) -> Result<TimeSeries<'a>> {
-        Ok(TimeSeries::new(points)?
-            .delay(self.delay)
-            .theiler(self.theiler))
     }
 
     /// `points`, standardised if that was asked for.

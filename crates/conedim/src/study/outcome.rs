@@ -113,6 +113,9 @@ pub struct Flags {
 pub struct Group {
     /// The label.
     pub group: String,
+    /// For a window, its first and last input row, counted from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<[usize; 2]>,
     /// What was found.
     #[serde(flatten)]
     pub outcome: Outcome,
@@ -121,7 +124,7 @@ pub struct Group {
 /// One value for each input row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Column {
-    /// A method's name, or `boundary`, `intersection`, `score` or `piece`.
+    /// A method's name, or `boundary`, `intersection`, `score`, `piece` or `persistence`.
     pub name: String,
     /// What the values mean.
     pub kind: ColumnKind,
@@ -150,6 +153,8 @@ pub enum ColumnKind {
     Score,
     /// A position in the list of pieces.
     Piece,
+    /// How many rows a series stays near the row's state.
+    Persistence,
 }
 
 /// The data that a task ran on.

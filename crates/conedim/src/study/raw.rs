@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::series::Embedded;
 use super::{Options, Source};
 use crate::neighbors::{Graph, Index, Search, Window};
 use crate::{Centres, Duplicates, Points, Result, Settings, Space};
@@ -62,18 +63,20 @@ fn prepare<'a>(
     points: Points<'a>,
     options: &Options,
 ) -> Result<(Index<'a>, Option<Window<'static>>)> {
+    if options.window.is_some() {
+        return Err(crate::Error::Usage(
+            "neighbours and pair counts take no `window`".into(),
+        ));
+    }
     let (points, _) = options.settle_columns(points, &mut Source::default())?;
     let points = options.scaled(points)?;
     let (space, width) = match options.embed {
-        Some(dimension) => {
-            let series = options.series(points)?;
-            let embedded = series.embed(
-                dimension,
-                &Settings {
+        Some(embed) => {
+            let embedded =
+                Embedded::new(points, embed, options, &Source::default())?.analysis(&Settings {
                     duplicates: Duplicates::Keep,
                     ..options.settings()
-                },
-            )?;
+                })?;
             let all: Vec<u32> = (0..embedded.len() as u32).collect();
             (
                 embedded.space().select(&all),

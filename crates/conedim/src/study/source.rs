@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::{Note, NoteCode};
 
-/// What the reader knows about the data. It describes the input and changes no result.
+/// What the reader knows about the data. It changes no result, except that a series is not embedded
+/// across its gaps.
 #[derive(Debug, Clone, Default)]
 pub struct Source {
     /// The names of the columns that were used.
@@ -15,6 +16,8 @@ pub struct Source {
     pub left_out: Vec<LeftOut>,
     /// The rows of the input that were dropped, in ascending order. Values per row skip over them.
     pub dropped_rows: Vec<usize>,
+    /// The reading of the input's time column at each row of the data, if it has one.
+    pub clock: Option<Vec<f64>>,
     /// Anything else that the user should know about how the input was read.
     pub notes: Vec<String>,
 }

@@ -2,7 +2,10 @@
 
 use crate::auto::Scaling;
 use crate::structure::Separate;
-use crate::{Argument, Detector, Estimator, Feature, Method, Needs, Result, registry};
+use crate::{
+    Argument, Detector, Duplicates, Estimator, Feature, Method, Needs, Options, Result, Subject,
+    registry,
+};
 
 /// Shown beside `auto` when the user names no method: the conical paper's three estimators.
 const COMPANIONS: [&str; 3] = ["cdim", "mle", "slope"];
@@ -122,6 +125,20 @@ impl Task {
         match &self.job {
             Job::Estimate(methods) => methods.asked.iter().any(|method| method.info().pointwise),
             _ => true,
+        }
+    }
+
+    /// `options` without the work that this task has no use for: a graph has no duplicates to merge.
+    pub fn trim(&self, options: &Options) -> Options {
+        let reads_graph = |method: &dyn Estimator| method.subject() == Subject::Graph;
+        match &self.job {
+            Job::Estimate(methods) if methods.asked.iter().all(|it| reads_graph(it.as_ref())) => {
+                Options {
+                    duplicates: Duplicates::Keep,
+                    ..options.clone()
+                }
+            }
+            _ => options.clone(),
         }
     }
 

@@ -13,9 +13,11 @@ const LARGEST_GROUP: usize = 32;
 /// The way from input rows to distinct points and back.
 #[derive(Debug)]
 pub(super) struct RowMap {
+    /// Empty for a part of streamed data, whose rows are too many to list.
     pub point_of_row: Vec<u32>,
     /// The first row of each point, ascending.
     pub row_of_point: Vec<u32>,
+    pub rows: usize,
 }
 
 impl RowMap {
@@ -31,6 +33,7 @@ impl RowMap {
         let mut map = Self {
             point_of_row: Vec::new(),
             row_of_point: Vec::new(),
+            rows: first_copies.len(),
         };
         for (row, &first) in first_copies.iter().enumerate() {
             if first as usize == row {
@@ -49,6 +52,7 @@ impl RowMap {
         Self {
             point_of_row: through(&self.point_of_row, &next.point_of_row),
             row_of_point: through(&next.row_of_point, &self.row_of_point),
+            rows: self.rows,
         }
     }
 

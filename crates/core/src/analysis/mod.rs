@@ -210,7 +210,7 @@ impl<'a> Analysis<'a> {
     pub fn rows(&self) -> usize {
         self.row_map
             .as_ref()
-            .map_or(self.population(), |map| map.point_of_row.len())
+            .map_or(self.population(), |map| map.rows)
     }
 
     /// The first input row of a point, which in a series is its time.

@@ -6,7 +6,7 @@ use conedim_neighbors::Search;
 
 use super::duplicates::RowMap;
 use super::index_of;
-use crate::{Analysis, Result};
+use crate::{Analysis, Error, Points, Result, Space};
 
 /// The point of a row that has none.
 pub(super) const LEFT_OUT: u32 = u32::MAX;
@@ -32,19 +32,7 @@ impl Analysis<'_> {
                 map.point_of_row.iter().map(renumber).collect()
             }
         };
-        let row_of_point = points
-            .iter()
-            .map(|&point| self.row_of(point as usize) as u32)
-            .collect();
-        let index = index_of(self.space().select(points), &self.settings);
-        Ok(Analysis {
-            row_map: Some(Arc::new(RowMap {
-                point_of_row,
-                row_of_point,
-            })),
-            notes: self.notes.clone(),
-            ..Analysis::of_index(index, self.settings.clone())
-        })
+        Ok(self.part(points, point_of_row, self.rows_of(points)))
     }
 
     /// For each point, the position in `points` of the one that is nearest to it.
@@ -67,22 +55,92 @@ impl Analysis<'_> {
         Ok((0..space.len()).filter_map(nearest).collect())
     }
 
-    /// Adds rows without a point at the end, up to `rows` in all.
-    pub(crate) fn padded(self, rows: usize) -> Self {
-        let mut point_of_row = match &self.row_map {
-            None => (0..self.len() as u32).collect(),
-            Some(map) => map.point_of_row.clone(),
-        };
-        point_of_row.resize(rows, LEFT_OUT);
-        let row_of_point = (0..self.len())
-            .map(|point| self.row_of(point) as u32)
-            .collect();
+    /// The same points as part of an input of `total` rows, in which this one's rows are `rows`.
+    ///
+    /// # Panics
+    /// Unless `rows` has one entry for each row, and they ascend and lie below `total`.
+    pub fn at_rows(self, rows: &[u32], total: usize) -> Self {
+        assert!(rows.len() == self.rows() && rows.is_sorted());
+        let mut point_of_row = vec![LEFT_OUT; total];
+        for (own, &row) in rows.iter().enumerate() {
+            let map = self.row_map.as_ref();
+            point_of_row[row as usize] = map.map_or(own as u32, |map| map.point_of_row[own]);
+        }
+        let row_of_point = (0..self.len()).map(|point| rows[self.row_of(point)]);
         Self {
             row_map: Some(Arc::new(RowMap {
                 point_of_row,
-                row_of_point,
+                row_of_point: row_of_point.collect(),
+                rows: total,
             })),
             ..self
+        }
+    }
+
+    /// An analysis in which every merged row is a point again, or `None` if no row was merged.
+    pub fn with_repeats(&self) -> Option<Analysis<'static>> {
+        let mut point_of_row = self.row_map.as_ref()?.point_of_row.clone();
+        let (mut points, mut rows) = (Vec::new(), Vec::new());
+        for (row, point) in (0..).zip(&mut point_of_row) {
+            if *point != LEFT_OUT {
+                points.push(std::mem::replace(point, rows.len() as u32));
+                rows.push(row);
+            }
+        }
+        (points.len() > self.len()).then(|| self.part(&points, point_of_row, rows))
+    }
+
+    /// The same points, rows and notes with other coordinates, one row of them for each point.
+    pub fn with_coordinates(
+        &self,
+        points: impl Into<Points<'static>>,
+    ) -> Result<Analysis<'static>> {
+        self.require_whole("changing the coordinates")?;
+        let space = Space::new(points, self.settings.metric)?;
+        if space.len() != self.len() {
+            return Err(Error::Usage(format!(
+                "each of the {} points needs coordinates",
+                self.len()
+            )));
+        }
+        Ok(Analysis {
+            row_map: self.row_map.clone(),
+            notes: self.notes.clone(),
+            ..Analysis::of_index(index_of(space, &self.settings), self.settings.clone())
+        })
+    }
+
+    /// The points that are a fair sample of the data: all, or the centres of streamed data.
+    pub(crate) fn fair_sample(&self) -> Self {
+        match &self.gathered {
+            None => self.with_sample(self.settings.sample, self.settings.pointwise),
+            Some(gathered) => {
+                let centres = &gathered.sorted_centres;
+                self.part(centres, Vec::new(), self.rows_of(centres))
+            }
+        }
+    }
+
+    fn rows_of(&self, points: &[u32]) -> Vec<u32> {
+        let row = |&point: &u32| self.row_of(point as usize) as u32;
+        points.iter().map(row).collect()
+    }
+
+    fn part(
+        &self,
+        points: &[u32],
+        point_of_row: Vec<u32>,
+        row_of_point: Vec<u32>,
+    ) -> Analysis<'static> {
+        let index = index_of(self.space().select(points), &self.settings);
+        Analysis {
+            row_map: Some(Arc::new(RowMap {
+                point_of_row,
+                row_of_point,
+                rows: self.rows(),
+            })),
+            notes: self.notes.clone(),
+            ..Analysis::of_index(index, self.settings.clone())
         }
     }
 }

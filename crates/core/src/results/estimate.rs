@@ -33,6 +33,14 @@ pub struct Estimate {
         deserialize_with = "nan_for_null"
     )]
     pub pointwise: Option<Vec<f64>>,
+    /// From a method that measures it, how many rows the series stays near each row's state. It is
+    /// present when [`pointwise`](Self::pointwise) is.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "nan_for_null"
+    )]
+    pub persistence: Option<Vec<f64>>,
     /// Curves that show how the answer came about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub curves: Vec<Curve>,
@@ -66,6 +74,7 @@ impl Estimate {
             explanation: None,
             linear: None,
             pointwise: None,
+            persistence: None,
             curves: Vec::new(),
             tables: Vec::new(),
         }

@@ -121,6 +121,24 @@ pub enum NoteCode {
     Drifting,
     /// The rows follow a trajectory, and were thinned.
     Oversampled,
+    /// Neighbours are neighbours in time, and few of the rows are independent.
+    TimeCorrelated,
+    /// The slow directions of a motion were given one spread.
+    Whitened,
+    /// The series has gaps.
+    Gaps,
+    /// The embedding dimension was chosen from the data.
+    EmbeddingChosen,
+    /// The estimate falls as the embedding dimension grows.
+    FallingEstimate,
+    /// Noise with the series' spectrum and values does not explain it.
+    Nonlinear,
+    /// Noise with the series' spectrum and values explains it.
+    NoAttractor,
+    /// The series repeats itself.
+    Periodic,
+    /// The values are rounded, so repeats were counted and the smallest radii were not used.
+    Rounded,
 
     // Structure.
     /// The shape was read from a sample of the points.
@@ -132,6 +150,15 @@ pub enum NoteCode {
 }
 
 impl NoteCode {
+    /// Whether it says what was done to the data, and so holds whatever becomes of the answer.
+    pub fn is_on_the_data(self) -> bool {
+        use NoteCode::*;
+        matches!(
+            self,
+            Duplicates | NearDuplicates | Standardized | Embedded | EmbeddingChosen | Gaps
+        )
+    }
+
     /// Its name, such as `near-duplicates`.
     pub fn as_str(self) -> &'static str {
         self.into()

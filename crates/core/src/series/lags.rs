@@ -9,7 +9,7 @@ const LONGEST_SHARE: usize = 50;
 
 /// The time scales of a series, in rows.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Lags {
+pub struct Lags {
     /// Where the autocorrelation first falls to 1 - 1/e. Successive coordinates then differ enough
     /// to unfold an attractor, while even a long embedding spans only a few of its turns.
     pub delay: usize,
@@ -20,41 +20,41 @@ pub(super) struct Lags {
 }
 
 impl Lags {
+    /// Measures the points of `space`, taken in order.
     pub fn of(space: &Space<'_>) -> Self {
         let longest = (space.len() / LONGEST_SHARE).max(1);
-        let unrelated = unrelated_distance(space);
-        // The mean squared distance at a lag, over that of unrelated rows, is 1 - autocorrelation.
-        let first_below = |autocorrelation: f64, from: usize| {
-            let mut lags = std::iter::successors(Some(from), |lag| Some(lag + 1 + lag / 16));
-            lags.find(|&lag| {
-                lag >= longest
-                    || distance_at(space, lag) >= (1.0 - autocorrelation).sqrt() * unrelated
-            })
-            .map_or(longest, |lag| lag.min(longest))
-        };
-        let delay = first_below(1.0 - 1.0 / E, 1);
+        let delay = first_below(space, 1.0 - 1.0 / E, 1, longest);
         Self {
             delay,
             drifts: delay == longest && longest > 1,
-            memory: 2 * first_below(1.0 / E, delay),
+            memory: 2 * first_below(space, 1.0 / E, delay, longest),
         }
     }
 }
 
-/// Whether each row lies far closer to the next than to an unrelated row.
-pub(super) fn moves_in_small_steps(space: &Space<'_>) -> bool {
-    distance_at(space, 1) < 0.25 * unrelated_distance(space)
+/// Where the autocorrelation first falls to 1/e, however late in the series that is.
+pub(super) fn forgetting_lag(space: &Space<'_>) -> usize {
+    first_below(space, 1.0 / E, 1, space.len() / 2)
+}
+
+/// The first lag from `from` to `longest` with at most this autocorrelation, or else the last.
+fn first_below(space: &Space<'_>, autocorrelation: f64, from: usize, longest: usize) -> usize {
+    // The mean squared distance at a lag, over that of unrelated rows, is 1 - autocorrelation.
+    let far = (1.0 - autocorrelation).sqrt() * unrelated_distance(space);
+    let mut lags = std::iter::successors(Some(from), |lag| Some(lag + 1 + lag / 16));
+    lags.find(|&lag| lag >= longest || distance_at(space, lag) >= far)
+        .map_or(longest, |lag| lag.min(longest))
 }
 
 /// The root mean square distance between rows `lag` apart, which must be less than their number.
-fn distance_at(space: &Space<'_>, lag: usize) -> f64 {
+pub(super) fn distance_at(space: &Space<'_>, lag: usize) -> f64 {
     root_mean_square(space, |along, _| {
         let time = (along * (space.len() - lag) as f64) as usize;
         (time, time + lag)
     })
 }
 
-fn unrelated_distance(space: &Space<'_>) -> f64 {
+pub(super) fn unrelated_distance(space: &Space<'_>) -> f64 {
     let row = |share: f64| (share * space.len() as f64) as usize;
     root_mean_square(space, |a, b| (row(a), row(b)))
 }
@@ -68,5 +68,12 @@ fn root_mean_square(space: &Space<'_>, pair: impl Fn(f64, f64) -> (usize, usize)
         let (a, b) = pair(a, b);
         space.distance(a, b)
     });
-    distances.fold(0.0, f64::hypot) / (probes as f64).sqrt()
+    // In units of the greatest, so that the squares cannot overflow.
+    let distances: Vec<f64> = distances.collect();
+    let unit = distances.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let squares: f64 = distances
+        .iter()
+        .map(|distance| (distance / unit).powi(2))
+        .sum();
+    unit * (squares / probes as f64).sqrt()
 }

@@ -8,6 +8,8 @@ use conedim_core::regression::t_quantile_95;
 use conedim_core::{Analysis, CentreCounts, Centres, Error, Result};
 use ndarray::{Array1, Array2, Axis};
 
+use crate::noise::Noise;
+
 /// The number of groups that the jackknife leaves out in turn.
 const GROUPS: usize = 20;
 
@@ -111,6 +113,14 @@ impl CorrelationIntegral {
             partners: self.partners.clone(),
             ..*self
         }
+    }
+
+    /// The integral that the points would have without `noise`.
+    pub(crate) fn without(mut self, noise: &Noise) -> Self {
+        for (mut counts, &radius) in self.counts.columns_mut().into_iter().zip(&self.radii) {
+            counts *= (-noise.log_share_kept(radius)).exp();
+        }
+        self
     }
 
     /// The positions of the radii that hold at least `pairs` pairs, which must ascend.

@@ -1,8 +1,11 @@
-//! The estimators. Each chooses radii and a model, and a [`Study`] does the rest.
+//! The estimators. Those of the correlation dimension choose radii and a model, and a [`Study`] does the rest.
 
 mod corrint;
+mod extreme;
+mod higuchi;
 mod intercept;
 mod polynomial;
+mod renyi;
 mod slope;
 mod study;
 mod takens;
@@ -10,8 +13,11 @@ mod verdict;
 
 use conedim_core::Parameter;
 pub use corrint::CorrInt;
+pub use extreme::Extreme;
+pub use higuchi::Higuchi;
 pub use intercept::Intercept;
 pub use polynomial::Polynomial;
+pub use renyi::Renyi;
 pub use slope::Slope;
 use study::Study;
 pub use takens::Takens;

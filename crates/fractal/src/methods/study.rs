@@ -4,6 +4,7 @@ use conedim_core::{Analysis, Error, Estimate, Method, NoteCode, Result};
 
 use super::verdict::{OrReason, judge, or_reason};
 use crate::region::reduced;
+use crate::rounding::weighted;
 use crate::{CorrelationIntegral, Model, Radii, ScalingRegion, Spacing, exhibits};
 
 /// One run of an estimator. Every fit is judged against the scaling region, wherever its own radii lie.
@@ -16,23 +17,40 @@ pub(super) struct Study<'s> {
 
 impl<'s> Study<'s> {
     pub fn new(analysis: &Analysis<'s>, radii: &'s Radii) -> Result<Self> {
+        Self::above_share(analysis, radii, 0.0)
+    }
+
+    /// A study whose scaling region starts where C(r) reaches `share`, or later.
+    pub fn above_share(analysis: &Analysis<'s>, radii: &'s Radii, share: f64) -> Result<Self> {
         analysis.require_points(10, "the correlation dimension")?;
         let settings = analysis.settings();
-        let whole = match radii {
+        let mut whole = match radii {
             Radii::Published => analysis.standardized()?,
             _ => analysis.with_sample(settings.sample, settings.pointwise),
         };
+        let mut step = None;
+        if *radii != Radii::Published {
+            (whole, step) = weighted(whole);
+        }
         let reduced = reduced(&whole)?;
-        let region = match ScalingRegion::find(reduced.as_ref().unwrap_or(&whole)) {
+        let region = match ScalingRegion::above(reduced.as_ref().unwrap_or(&whole), step, share) {
             Err(error @ Error::TooFewPoints { .. }) if *radii == Radii::Auto => return Err(error),
             region => or_reason(region, NoteCode::NoScalingRegion)?,
         };
-        let analysis = reduced.filter(|_| *radii == Radii::Auto).unwrap_or(whole);
+        let mut analysis = reduced.filter(|_| *radii == Radii::Auto).unwrap_or(whole);
+        if let (Radii::Auto, Ok(Some(noise))) = (radii, region.as_ref().map(ScalingRegion::noise)) {
+            analysis = analysis.with_note(noise.note());
+        }
         Ok(Self {
             radii,
             analysis,
             region,
         })
+    }
+
+    /// The scaling region, or why there is none.
+    pub fn region(&self) -> &OrReason<ScalingRegion> {
+        &self.region
     }
 
     /// The scaling region, if the radii come from it.
@@ -41,6 +59,11 @@ impl<'s> Study<'s> {
             .as_ref()
             .ok()
             .filter(|_| *self.radii == Radii::Auto)
+    }
+
+    /// The data that the fit counts on.
+    pub fn analysis(&self) -> &Analysis<'s> {
+        &self.analysis
     }
 
     /// Counts at the radii that suit `model`, fits it, and judges the result.
@@ -71,11 +94,14 @@ impl<'s> Study<'s> {
                 method.info().name
             )));
         }
-        self.estimate_from(
-            method,
-            model,
-            &CorrelationIntegral::count(&self.analysis, &radii)?,
-        )
+        let mut integral = CorrelationIntegral::count(&self.analysis, &radii)?;
+        if let (Some(noise), false) = (
+            self.chosen_region().and_then(ScalingRegion::noise),
+            from_zero,
+        ) {
+            integral = integral.without(noise);
+        }
+        self.estimate_from(method, model, &integral)
     }
 
     /// Fits `model` to `integral` and judges the result.

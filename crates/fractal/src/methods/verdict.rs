@@ -41,11 +41,34 @@ pub(super) fn judge(
         Ok(region) => limit(&mut claim, fit, region, chosen),
         Err(reason) => claim.limit(Verdict::Unreliable, reason.clone()),
     }
-    let mut estimate = claim.judge(method, analysis)?;
+    let mut estimate = match region {
+        Ok(region) if stands_alone(region, analysis) => by_own_limits(claim, method),
+        _ => claim.judge(method, analysis)?,
+    };
     estimate
         .curves
         .splice(..0, region.iter().flat_map(exhibits::of_region));
     Ok(estimate)
+}
+
+/// Whether the sums are judged without the neighbourhoods. Those see only the noise or the rounding
+/// where there is any, and a delay embedding has the surrogates and its sweep in their place.
+pub(super) fn stands_alone(region: &ScalingRegion, analysis: &Analysis<'_>) -> bool {
+    region.is_corrected()
+        || analysis
+            .notes()
+            .iter()
+            .any(|note| note.code == NoteCode::Embedded)
+}
+
+/// The estimate for a claim that the neighbourhoods cannot check.
+pub(super) fn by_own_limits(claim: Claim, method: &impl Method) -> Estimate {
+    Estimate {
+        verdict: claim.best_verdict(),
+        interval: claim.interval,
+        notes: claim.limits.into_iter().map(|limit| limit.1).collect(),
+        ..Estimate::new(method, claim.dimension)
+    }
 }
 
 /// What the correlation sums themselves say against `fit`.

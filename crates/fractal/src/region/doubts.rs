@@ -21,7 +21,7 @@ const OTHER_SLOPE: f64 = 0.2;
 const ROUGH: f64 = 0.05;
 /// The share of the slope that edges may take away at a radius as large as the data. A cube of any
 /// dimension loses about a quarter.
-const EDGE_BIAS: f64 = 0.3;
+pub(crate) const EDGE_BIAS: f64 = 0.3;
 /// A bend counts when its coefficient has this t value, which a staircase of ties does not reach.
 const SMOOTH_BEND: f64 = 4.0;
 /// Up to this many pairs per point, a radius describes neighbourhoods and not the shape as a whole.
@@ -97,7 +97,7 @@ impl ScalingRegion {
     /// The stretches outside the window that have a slope of their own.
     fn other_scales(&self) -> impl Iterator<Item = Range<usize>> {
         let (first, last) = (self.window.start, self.window.end - 1);
-        let smaller = (0..first)
+        let smaller = (0..if self.is_rounded { 0 } else { first })
             .find(|&at| self.departure(at, first).abs() > 0.0)
             .map(|at| at..first + 1);
         // Evenly spaced points lack close pairs, which gives a slope too steep to be any dimension.

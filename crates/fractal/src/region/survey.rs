@@ -1,7 +1,7 @@
 //! The correlation integral over every scale that the data has, at a cost that does not grow with it.
 
 use conedim_core::series::Oversampling;
-use conedim_core::{Analysis, Centres, Note, NoteCode, Result};
+use conedim_core::{Analysis, Centres, Error, Note, NoteCode, Result};
 
 use super::FEWEST_PAIRS;
 use crate::{CorrelationIntegral, Spacing};
@@ -53,17 +53,24 @@ fn affordable_points(columns: usize) -> usize {
     }
 }
 
-/// C(r) on a geometric grid from the closest pairs up to [`TOP_SHARE`].
-pub(super) fn survey(analysis: &Analysis<'_>) -> Result<CorrelationIntegral> {
+/// C(r) on a geometric grid from the closest pairs, or from `lowest`, up to [`TOP_SHARE`].
+pub(super) fn survey(analysis: &Analysis<'_>, lowest: f64) -> Result<CorrelationIntegral> {
     let (mut low, high) = pilot_range(analysis);
+    if lowest > high / 2.0 {
+        return Err(Error::Data(
+            "there is no scaling region: the values are rounded too coarsely for the data's size"
+                .into(),
+        ));
+    }
     let mut passes_left = 3;
     loop {
+        low = low.max(lowest);
         let integral =
             CorrelationIntegral::count(analysis, &Spacing::Geometric.spread(low, high, RADII))?;
         let (pairs, first) = (integral.pairs(), integral.holding(FEWEST_PAIRS).start);
         passes_left -= 1;
         low = match first {
-            _ if passes_left == 0 => return Ok(integral),
+            _ if passes_left == 0 || low == lowest => return Ok(integral),
             // There are closer pairs, unless these are copies, which no radius separates.
             0 if pairs[0] > 30.0 * FEWEST_PAIRS && pairs[0] < pairs[2] => {
                 low * (low / high).max(1e-6)

@@ -41,6 +41,14 @@ impl TypicalSlope {
         Self::of_mean(spread(neighborhoods.len()).map(ratio), f64::recip)
     }
 
+    /// The same without the `excess` that noise adds.
+    pub fn lowered(self, excess: f64) -> Self {
+        Self {
+            value: self.value - excess,
+            interval: self.interval.map(|end| end - excess),
+        }
+    }
+
     /// `slope` is a falling function of the mean of the finite `values`.
     fn of_mean(values: impl Iterator<Item = f64>, slope: impl Fn(f64) -> f64) -> Self {
         let mean = Mean::of(&values.collect::<Vec<_>>());

@@ -16,7 +16,7 @@ const EDGE_LOSS: f64 = 0.22;
 
 /// ln C against ln r, with the counting noise of each value.
 #[derive(Debug, Clone)]
-pub(super) struct LogCurve {
+pub(crate) struct LogCurve {
     pub x: Vec<f64>,
     pub y: Vec<f64>,
     /// The variance of each `y` if pairs were independent.

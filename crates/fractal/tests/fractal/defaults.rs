@@ -1,8 +1,8 @@
 //! Answers and verdicts with radii chosen from the data.
 
-use conedim_core::series::TimeSeries;
 use conedim_core::{Analysis, Settings, Verdict};
 use conedim_fractal::{CorrInt, Polynomial, Slope};
+use conedim_series::TimeSeries;
 use ndarray::Array2;
 
 use crate::{assert_near, covers, every_method, points, recipe, run};

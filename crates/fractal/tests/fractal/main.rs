@@ -2,6 +2,7 @@
 
 mod counts;
 mod defaults;
+mod family;
 mod real_data;
 mod reports;
 mod requests;

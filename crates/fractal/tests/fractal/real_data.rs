@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use conedim_core::series::TimeSeries;
 use conedim_core::{Analysis, Cell, Duplicates, Settings, Value, Verdict};
 use conedim_fractal::{Intercept, Polynomial, Radii, Slope};
 use conedim_io::ReadOptions;
+use conedim_series::TimeSeries;
 use ndarray::Array2;
 
 use crate::{assert_near, run};

@@ -21,7 +21,8 @@ def estimate(X: Any, method: Methods = "auto", **options: Any) -> Estimate:
             one search; or None for "auto" with three others beside it.
         **options: The method's parameters, such as `k=20`, and the command's options: `columns`,
             `group_by`, `drop_incomplete`, `fill_gaps`, `distances`, `metric`, `scale`, `period`,
-            `duplicates`, `engine`, `embed`, `delay`, `theiler`, `sample`, `seed` and `threads`.
+            `duplicates`, `engine`, `embed`, `delay`, `theiler`, `window`, `step`, `sample`, `seed`
+            and `threads`.
 
     Raises:
         ValueError: If the data or an option cannot be used. The message says why.

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._clock import read_clock
 from ._tables import Table, read_table
 
 TABLE_OPTIONS: dict[str, Any] = {"columns": None, "group_by": None, "drop_incomplete": False}
@@ -53,15 +54,16 @@ def load_for_result(
     data: Any, options: Mapping[str, Any]
 ) -> tuple[_native.Data, Callable[[], bool]]:
     """As `load`, for data that is read again later, with a test of whether it is unchanged."""
-    table, encoded, threads = _read(data, options)
+    table, encoded, threads, clock = _read(data, options)
     is_unchanged = table.protect()
-    return _native.Data(table, encoded, threads), is_unchanged
+    return _native.Data(table, encoded, threads, clock), is_unchanged
 
 
-def _read(data: Any, options: Mapping[str, Any]) -> tuple[Table, str, int | None]:
+def _read(data: Any, options: Mapping[str, Any]) -> tuple[Table, str, int | None, list[str] | None]:
     rest = {name: value for name, value in options.items() if value is not None}
     threads = rest.pop("threads", None)
-    return read_table(data, **take(rest, TABLE_OPTIONS)), encode(rest), threads
+    table = read_table(data, **take(rest, TABLE_OPTIONS))
+    return table, encode(rest), threads, read_clock(data) if "embed" in rest else None
 
 
 def task(

@@ -99,7 +99,8 @@ class Estimator(BaseEstimator):
 
 
 def _make_class(name: str, entry: Record) -> type[Estimator]:
-    shared = {option: default for option, default in DATA_OPTIONS.items() if option != "group_by"}
+    splits = {"group_by", "window", "step"}
+    shared = {option: default for option, default in DATA_OPTIONS.items() if option not in splits}
     own = [each for each in entry.parameters if each.name not in shared]
     defaults = {each.name: entry.defaults[each.name] for each in own} | shared
 

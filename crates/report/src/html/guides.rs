@@ -13,7 +13,18 @@ pub(super) fn of_curve(name: &str) -> Option<&'static str> {
         ),
         "embedding-sweep" => Some(
             "The series is unfolded into more and more coordinates. The estimate for a deterministic \
-             system levels off at its dimension. For noise it keeps rising.",
+             system levels off at its dimension. For noise it keeps rising, or lies near the band of the \
+             surrogates, which are noise with the same spectrum and values.",
+        ),
+        "surrogates" => Some(
+            "The band holds surrogates: noise with the spectrum and the values of the series. On an \
+             attractor, neighbours are far nearer than that. A line in the band shows none, unless the \
+             series is a cycle.",
+        ),
+        "embedding-choice" => Some(
+            "Each point's future is forecast from its neighbours'. With too few coordinates some neighbours \
+             are false, and the error is high. The grey range runs from the first embedding that is about \
+             as good as any to the one that was used.",
         ),
         _ => None,
     }
@@ -30,6 +41,10 @@ pub(super) fn of_column(kind: ColumnKind) -> Option<&'static str> {
         ColumnKind::Score => Some(
             "Every row has a score, and the rows with the strongest evidence are the ones flagged. The \
              counts are on a logarithmic scale, so that a few high scores show beside the many low ones.",
+        ),
+        ColumnKind::Persistence => Some(
+            "Persistence is how many rows the series stays near a state once it gets there. It is 1 \
+             where the series passes straight through, and for rows that are not in time order.",
         ),
         ColumnKind::Flag | ColumnKind::Piece => None,
     }

@@ -53,6 +53,9 @@ pub fn html(outcome: &Outcome, title: &str, projection: Option<&Projection>) -> 
 fn parts_heading(outcome: &Outcome) -> &'static str {
     match outcome.finding {
         Finding::Pieces { .. } => "The pieces",
+        Finding::Groups { ref groups, .. } if groups.iter().any(|it| it.span.is_some()) => {
+            "Window by window"
+        }
         Finding::Groups { .. } => "The groups side by side",
         _ if outcome.estimates().len() > 1 => "The methods side by side",
         _ => "The method",
@@ -223,7 +226,9 @@ impl Page {
                 .map(|estimate| of(&estimate.method, estimate))
                 .collect(),
         };
-        if (2..=MOST_COMPARED).contains(&answers.len()) {
+        if let Some(chart) = plots::over_time(outcome) {
+            self.figure("Dimension over time", "", chart, 320);
+        } else if (2..=MOST_COMPARED).contains(&answers.len()) {
             self.figure(
                 "Dimension and interval",
                 "",
@@ -255,6 +260,7 @@ impl Page {
             let title = match column.kind {
                 ColumnKind::Dimension => "Local dimension",
                 ColumnKind::Score => "Evidence",
+                ColumnKind::Persistence => "Persistence",
                 ColumnKind::Flag | ColumnKind::Piece => continue,
             };
             self.figure(title, &column.name, plots::histogram(column), 300);

@@ -1,7 +1,7 @@
 //! The page's charts of numbers: estimates side by side, and histograms.
 
 use conedim::local::quantile;
-use conedim::{Column, ColumnKind, Verdict};
+use conedim::{Column, ColumnKind, Finding, Outcome, Verdict};
 
 use crate::chart::{Axis, Chart, Color, Mark};
 
@@ -17,12 +17,7 @@ pub(super) struct Answer<'a> {
 pub(super) fn comparison(answers: &[Answer<'_>]) -> Chart {
     let names = Axis::categories("", answers.iter().map(|answer| answer.name));
     let mut chart = Chart::new("", Axis::linear("dimension").including(0.0), names);
-    for (verdict, color) in [
-        (Verdict::Reliable, Color::GREEN),
-        (Verdict::LowerBound, Color::series(4)),
-        (Verdict::ScaleDependent, Color::BLUE),
-        (Verdict::Unreliable, Color::RED),
-    ] {
+    for (verdict, color) in verdict_colors() {
         let rows = || {
             (0..)
                 .map(f64::from)
@@ -47,11 +42,61 @@ pub(super) fn comparison(answers: &[Answer<'_>]) -> Chart {
     chart
 }
 
+fn verdict_colors() -> [(Verdict, Color); 4] {
+    [
+        (Verdict::Reliable, Color::GREEN),
+        (Verdict::LowerBound, Color::series(4)),
+        (Verdict::ScaleDependent, Color::BLUE),
+        (Verdict::Unreliable, Color::RED),
+    ]
+}
+
+/// Each window's dimension at its middle row, if the outcome is one of windows that have any.
+pub(super) fn over_time(outcome: &Outcome) -> Option<Chart> {
+    let Finding::Groups { groups, .. } = &outcome.finding else {
+        return None;
+    };
+    let windows: Vec<_> = (groups.iter())
+        .filter_map(|group| {
+            let ([first, last], estimate) = (group.span?, group.outcome.estimates().first()?);
+            Some(([(first + last) as f64 / 2.0, estimate.dimension?], estimate))
+        })
+        .collect();
+    let slices = windows.iter().map(|&([row, value], estimate)| {
+        let [low, high] = estimate.interval.unwrap_or([value; 2]);
+        [row, low, high]
+    });
+    let mut chart = Chart::new(
+        "",
+        Axis::whole("row"),
+        Axis::linear("dimension").including(0.0),
+    )
+    .mark(Mark::band(slices).color(Color::GREY))
+    .mark(Mark::line(windows.iter().map(|window| window.0)).color(Color::GREY));
+    for (verdict, color) in verdict_colors() {
+        let alike = windows.iter().filter(|window| window.1.verdict == verdict);
+        let dots: Vec<_> = alike.map(|window| window.0).collect();
+        if !dots.is_empty() {
+            chart = chart.mark(
+                Mark::scatter(dots)
+                    .size(6.0)
+                    .color(color)
+                    .label(verdict.to_string()),
+            );
+        }
+    }
+    (!windows.is_empty()).then_some(chart)
+}
+
 /// How the values of a column are distributed.
 pub(super) fn histogram(column: &Column) -> Chart {
     let (across, up) = match column.kind {
         // Nearly all scores are low, and the few high ones are the point.
         ColumnKind::Score => (Axis::linear("score"), Axis::log("rows").including(0.7)),
+        ColumnKind::Persistence => (
+            Axis::linear("persistence in rows").including(0.0),
+            Axis::whole("rows"),
+        ),
         _ if column
             .values
             .iter()

@@ -1,16 +1,21 @@
 //! Telling a series from independent draws.
 
+use conedim_core::Points;
 use ndarray::{Array2, Axis};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 /// Any dependence worth embedding shows within this many values.
-pub(super) const ROWS: usize = 10_000;
+const ROWS: usize = 10_000;
 const BINS: usize = 4;
 const FALSE_ALARM: f64 = 1e-6;
 
-/// Pearson's test of independence between the quartile of one value and that of the next.
-pub(super) fn is_serial(values: &[f64]) -> bool {
-    let mut sorted = values.to_vec();
+/// Whether each value of the first column says something about the next, by Pearson's test of
+/// independence between the quartile of one value and that of the next.
+pub fn is_serial(rows: &Points<'_>) -> bool {
+    let values: Vec<f64> = (0..rows.rows().min(ROWS))
+        .map(|row| rows.get(row, 0))
+        .collect();
+    let mut sorted = values.clone();
     sorted.sort_unstable_by(f64::total_cmp);
     let bin = |value: f64| sorted.partition_point(|&other| other < value) * BINS / sorted.len();
     let mut observed = Array2::<f64>::zeros((BINS, BINS));
