@@ -75,7 +75,11 @@ pub enum Units {
 impl Units {
     /// Judges `points` by the given `rows`.
     pub fn of(points: &Points<'_>, rows: &[u32]) -> Self {
-        if points.columns() > WIDEST_TABLE {
+        if points.columns() > WIDEST_TABLE
+            || points
+                .periods()
+                .is_some_and(|all| all.iter().all(Option::is_some))
+        {
             return Self::Shared;
         }
         let rows = points.select(rows);

@@ -7,7 +7,7 @@ mod suites;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use conedim::{Analysis, Settings, registry};
+use conedim::{Analysis, Settings, Subject, registry};
 use rayon::prelude::*;
 
 use self::score::{Outcome, Score};
@@ -47,10 +47,18 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let mut names = options.method.clone();
     if names.is_empty() {
+        // The graph of a series has a dimension of its own, which no suite knows.
+        let is_of_points =
+            |name: &&str| registry::estimator(name).is_ok_and(|it| it.subject() != Subject::Graph);
         let estimators = registry::catalog()
             .into_iter()
             .filter(|entry| entry.command == "estimate");
-        names.extend(estimators.map(|entry| entry.info.name.to_owned()));
+        names.extend(
+            estimators
+                .map(|entry| entry.info.name)
+                .filter(is_of_points)
+                .map(String::from),
+        );
     }
     let suites = if options.suite.is_empty() {
         Suite::value_variants()
