@@ -104,5 +104,7 @@ fn detect(
         notes: estimate.notes,
         flags: scores.iter().map(|&score| score >= 1.0).collect(),
         scores,
+        kinds: None,
+        rims: None,
     })
 }

@@ -23,7 +23,7 @@ pub use method::{
     parameters,
 };
 pub use results::{
-    Axis, Cell, Curve, Detection, Estimate, Feature, Linear, Note, NoteCode, Piece, Separation,
-    Series, SeriesStyle, Table, Verdict,
+    Axis, Cell, Curve, Detection, Estimate, Feature, Junction, JunctionKind, Linear, Note,
+    NoteCode, Piece, Separation, Series, SeriesStyle, Table, Verdict,
 };
 pub use serde_json::Value;

@@ -43,7 +43,7 @@ struct Measured {
 impl Scale {
     /// Takes `points` evenly spaced members of each of the `balls`, whose neighbours stand for
     /// `stride` points each. `None` if there are no balls.
-    pub(crate) fn measure(balls: &[Neighborhood<'_>], points: usize, stride: f64) -> Option<Self> {
+    pub fn measure(balls: &[Neighborhood<'_>], points: usize, stride: f64) -> Option<Self> {
         /// About how many multiplications are worth waking another thread for.
         const WORK: usize = 1 << 15;
         let columns = balls.first()?.space().columns().unwrap_or(points);

@@ -77,6 +77,14 @@ def test_structure_follows_the_ground_truth():
         assert np.median(distance[found.flags]) < np.median(distance) / 3
     agreement = np.mean(conedim.separate(X).labels == truth.piece)
     assert max(agreement, 1 - agreement) > 0.9
+    crossing = conedim.intersections(X, dimension=2)
+    assert np.array_equal(crossing.kind == "crossing", crossing.flags)
+
+
+def test_rims_are_numbered_and_ordered():
+    found = conedim.boundary(conedim.synth("annulus", n=3000))
+    assert np.bincount(found.rim[found.flags]).tolist() == found.rims
+    assert sorted(found.order[found.rim == 1]) == list(range(found.rims[1]))
 
 
 def test_neighbors_and_pairs_equal_scipy(cube):

@@ -19,7 +19,9 @@ def test_every_method(command, tmp_path, entry):
     result = getattr(conedim, entry.command)(X, entry.name)
     assert result.to_dict() == command(entry.command, data, "-m", entry.name, "--json", *points)
     if points:
-        written = pd.read_csv(points[1], index_col="row", dtype=str).map(float)
+        kinds = {"crossing": 0, "fork": 1, "crease": 2}
+        cells = pd.read_csv(points[1], index_col="row", dtype=str)
+        written = cells.map(lambda cell: float(kinds.get(cell, cell)))
         pd.testing.assert_frame_equal(
             pd.DataFrame(result.per_row), written.reset_index(drop=True), check_exact=True
         )

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use conedim::Outcome;
+use conedim::{ColumnKind, JunctionKind, Outcome};
 
 /// Writes `row` and each of [`Outcome::per_row`], one line per input row. A row without a value has
 /// an empty cell. Nothing in the file is the user's own text, so nothing needs quoting.
@@ -15,6 +15,9 @@ pub fn write_points(outcome: &Outcome, mut out: impl Write) -> io::Result<()> {
         write!(out, "\n{row}")?;
         for column in &outcome.per_row {
             match column.values[row] {
+                value if value.is_finite() && column.kind == ColumnKind::Junction => {
+                    write!(out, ",{}", JunctionKind::ALL[value as usize].as_str())?;
+                }
                 value if value.is_finite() => write!(out, ",{value}")?,
                 _ => write!(out, ",")?,
             }

@@ -1,7 +1,9 @@
 //! The phrases and number formats that the text and the page have in common.
 
 use conedim::auto::Scaling;
-use conedim::{Estimate, Feature, Finding, Input, Note, Outcome, Parameters, Value, Verdict};
+use conedim::{
+    Estimate, Feature, Finding, Input, Junction, Note, Outcome, Parameters, Value, Verdict,
+};
 
 /// The answer in a few words, such as "dimension 2.83".
 pub(crate) fn answer(outcome: &Outcome) -> String {
@@ -65,14 +67,41 @@ pub(crate) fn explanation(outcome: &Outcome) -> Option<String> {
             let taken = flags
                 .dimension
                 .map(|value| format!(", at dimension {}", number(value)));
+            let rims = flags.rims.iter().filter(|rims| !rims.is_empty());
+            let rims = rims.map(|rims| format!("They form {}. ", counted(rims.len(), "rim")));
+            let kinds = flags.kinds.iter().flatten().filter(|(_, rows)| **rows > 0);
+            let kinds = kinds
+                .map(|(kind, &rows)| format!("At a {}: {}. ", kind.as_str(), counted(rows, "row")));
             Some(format!(
-                "{}{}.",
+                "{}{}{}.",
+                rims.chain(kinds).collect::<String>(),
                 method(&flags.method, &flags.parameters),
                 taken.unwrap_or_default()
             ))
         }
-        Finding::Pieces { .. } | Finding::Groups { .. } => None,
+        Finding::Pieces { junctions, .. } => meetings(junctions),
+        Finding::Groups { .. } => None,
     }
+}
+
+/// Which pieces meet where, for the first few junctions.
+fn meetings(junctions: &[Junction]) -> Option<String> {
+    const LISTED: usize = 6;
+    let sentences = junctions.iter().take(LISTED).map(|junction| {
+        let names: Vec<String> = junction.pieces.iter().map(u32::to_string).collect();
+        let who = match names.split_last() {
+            Some((last, rest @ [_, ..])) => format!("Pieces {} and {last} meet", rest.join(", ")),
+            _ => format!("Piece {} meets itself", names.concat()),
+        };
+        format!(
+            "{who} in a {} at row {}.",
+            junction.kind.as_str(),
+            junction.row
+        )
+    });
+    let more = (junctions.len() > LISTED)
+        .then(|| format!("There are {} in all.", counted(junctions.len(), "junction")));
+    (!junctions.is_empty()).then(|| sentences.chain(more).collect::<Vec<_>>().join(" "))
 }
 
 /// The count of principal components, and which of the two numbers to use for what.

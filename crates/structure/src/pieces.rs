@@ -1,6 +1,9 @@
 //! From the sheets of an atlas to a piece for each point.
 
-use crate::atlas::{Atlas, Links, Patch, Scale};
+use conedim_core::JunctionKind;
+
+use crate::atlas::{Atlas, Links, Patch};
+use crate::scale::Scale;
 
 /// Each point's piece. The pieces' numbers have gaps.
 pub(crate) struct Pieces {
@@ -8,6 +11,8 @@ pub(crate) struct Pieces {
     pub dimensions: Vec<usize>,
     /// The two pieces at each crossing that a patch sees. Both the pairs and the list are sorted.
     pub crossings: Vec<[u32; 2]>,
+    /// The piece of each of the atlas's sheets.
+    pub of_sheets: Vec<u32>,
 }
 
 const UNLABELLED: u32 = u32::MAX;
@@ -29,7 +34,7 @@ impl Grouping<'_> {
             let crossings = self
                 .links
                 .junctions(atlas, patch)
-                .filter(|it| it.crossing.is_some());
+                .filter(|it| it.kind == JunctionKind::Crossing);
             crossings.map(move |junction| junction.parts.map(|sheet| self.group(patch, sheet)))
         });
         let mut pairs: Vec<_> = pairs.map(|[a, b]| [a.min(b), a.max(b)]).collect();
@@ -93,6 +98,7 @@ impl Pieces {
             labels,
             dimensions,
             crossings: grouping.crossings(atlas),
+            of_sheets: grouping.groups,
         }
     }
 }

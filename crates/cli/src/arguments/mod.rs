@@ -61,10 +61,13 @@ Examples:
         /// NAME or NAME:key=value,...
         #[arg(short, long, default_value = "auto", value_parser = Names::methods("boundary"))]
         method: String,
+        /// The dimension of the data, if it is known
+        #[arg(long, value_name = "D")]
+        dimension: Option<usize>,
         #[command(flatten)]
         study: Study,
     },
-    /// Flag the points where the data crosses itself
+    /// Flag the points where the data crosses itself or forks, and mark its creases
     #[command(after_help = "\
 Examples:
   conedim intersections planes.npy --points crossing.csv
@@ -73,6 +76,9 @@ Examples:
         /// NAME or NAME:key=value,...
         #[arg(short, long, default_value = "auto", value_parser = Names::methods("intersections"))]
         method: String,
+        /// The dimension of the data, if it is known
+        #[arg(long, value_name = "D")]
+        dimension: Option<usize>,
         #[command(flatten)]
         study: Study,
     },
@@ -84,6 +90,9 @@ Example:
         /// NAME or NAME:key=value,...
         #[arg(short, long, default_value = "auto", value_parser = Names::methods("separate"))]
         method: String,
+        /// The dimension of the data, if it is known
+        #[arg(long, value_name = "D")]
+        dimension: Option<usize>,
         #[command(flatten)]
         study: Study,
     },

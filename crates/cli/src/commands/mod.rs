@@ -21,13 +21,31 @@ pub fn run(Cli { command, run }: Cli) -> Result {
     }
     match command {
         Command::Estimate { methods, study } => study::run(Task::estimate(&methods)?, &study, &run),
-        Command::Boundary { method, study } => {
-            study::run(Task::detect(Feature::Boundary, &method)?, &study, &run)
+        Command::Boundary {
+            method,
+            dimension,
+            study,
+        } => {
+            let task = Task::detect(Feature::Boundary, &with_dimension(method, dimension))?;
+            study::run(task, &study, &run)
         }
-        Command::Intersections { method, study } => {
-            study::run(Task::detect(Feature::Intersection, &method)?, &study, &run)
+        Command::Intersections {
+            method,
+            dimension,
+            study,
+        } => {
+            let task = Task::detect(Feature::Intersection, &with_dimension(method, dimension))?;
+            study::run(task, &study, &run)
         }
-        Command::Separate { method, study } => study::run(Task::separate(&method)?, &study, &run),
+        Command::Separate {
+            method,
+            dimension,
+            study,
+        } => study::run(
+            Task::separate(&with_dimension(method, dimension))?,
+            &study,
+            &run,
+        ),
         Command::Neighbors(arguments) => raw::neighbors(&arguments, &run),
         Command::Pairs(arguments) => raw::pairs(&arguments, &run),
         Command::Synth(arguments) => synth::run(&arguments, run.seed),
@@ -38,5 +56,14 @@ pub fn run(Cli { command, run }: Cli) -> Result {
             clap_complete::generate(shell, &mut Cli::command(), "conedim", &mut script);
             Destination::Stdout.write(|out| out.write_all(&script))
         }
+    }
+}
+
+/// `--dimension` is the method's parameter of that name.
+fn with_dimension(method: String, dimension: Option<usize>) -> String {
+    let separator = if method.contains(':') { ',' } else { ':' };
+    match dimension {
+        Some(dimension) => format!("{method}{separator}dimension={dimension}"),
+        None => method,
     }
 }

@@ -139,6 +139,33 @@ fn a_named_method_scales_only_when_told_to() {
 }
 
 #[test]
+fn kinds_and_rims_reach_the_csv_and_the_report() {
+    let sandbox = Sandbox::new();
+    for (shape, command, header, label) in [
+        (
+            "annulus",
+            "boundary",
+            "row,boundary,score,rim,order",
+            "rim 1",
+        ),
+        (
+            "crossing-circles",
+            "intersections --dimension 1",
+            "row,intersection,score,kind",
+            "crossing",
+        ),
+    ] {
+        sandbox.run(&format!("synth {shape} -n 2000 --out {shape}.npy"));
+        sandbox.run(&format!(
+            "{command} {shape}.npy --points rows.csv --report page.html"
+        ));
+        assert_eq!(sandbox.read("rows.csv").lines().next(), Some(header));
+        assert!(sandbox.read("page.html").contains(&format!(">{label}<")));
+    }
+    assert!(sandbox.read("rows.csv").contains(",crossing\n"));
+}
+
+#[test]
 fn crossing_planes_are_flagged_and_separated() {
     let sandbox = Sandbox::new();
     sandbox.run("synth crossing-planes -n 3000 --out planes.npy --truth truth.csv");
@@ -150,7 +177,7 @@ fn crossing_planes_are_flagged_and_separated() {
         assert!(
             sandbox
                 .read("flags.csv")
-                .starts_with(&format!("row,{name},score\n"))
+                .starts_with(&format!("row,{name},score"))
         );
         let rows = sandbox
             .column("flags.csv", name)

@@ -104,7 +104,13 @@ fn the_bunny_is_a_surface_whose_holes_are_found() {
         .map(|(found, truth)| found * truth)
         .sum();
     let f1 = 2.0 * hits / found.iter().chain(&truth).sum::<f64>();
-    assert!(f1 >= 0.9, "F1 is {f1}");
+    assert!(f1 >= 0.94, "F1 is {f1}");
+    let rims = &sandbox.json("boundary @bunny.csv --columns x,y,z")["rims"];
+    assert_eq!(rims.as_array().unwrap().len(), 5);
+    for seed in [2, 3] {
+        let command = format!("intersections @bunny.csv --columns x,y,z --seed {seed}");
+        assert_eq!(sandbox.json(&command)["flagged"], 0);
+    }
 
     // Its recessed base comes out as a second piece, which the verdict must not vouch for.
     let found = sandbox.json("separate @bunny.csv --columns x,y,z");

@@ -91,6 +91,7 @@ pub(super) fn run_parts(
                 per_row: Vec::new(),
             },
         };
+        outcome.renumber_rows(|row| rows[row] as usize);
         for column in outcome.per_row.drain(..) {
             merge(&mut per_row, column, &rows, points.rows());
         }

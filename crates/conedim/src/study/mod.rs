@@ -9,6 +9,7 @@ mod outcome;
 mod raw;
 mod series;
 mod source;
+mod structure;
 mod task;
 mod windows;
 
@@ -23,8 +24,7 @@ pub use windows::run_windows;
 use self::series::Embedded;
 use self::task::{Job, PerRow};
 use crate::stream::{self, Blocks};
-use crate::structure::Separate;
-use crate::{Analysis, Detector, Error, Feature, Note, NoteCode, Points, Result, Verdict};
+use crate::{Analysis, Error, Note, NoteCode, Points, Result, Verdict};
 
 /// Data that is ready for any number of [`Task`]s, which share its searches.
 #[derive(Debug)]
@@ -134,49 +134,6 @@ impl<'a> Study<'a> {
         }
         outcome.add_source(&self.source);
         Ok(outcome)
-    }
-
-    fn detect(&self, detector: &dyn Detector, per_row: bool) -> Result<Outcome> {
-        let found = self.analysis.detect(detector)?;
-        let flagged = found.flagged();
-        let name = match found.feature {
-            Feature::Boundary => "boundary",
-            Feature::Intersection => "intersection",
-        };
-        let columns = per_row.then(|| {
-            vec![
-                Column::new(
-                    name,
-                    ColumnKind::Flag,
-                    found.flags.into_iter().map(f64::from).collect(),
-                ),
-                Column::new("score", ColumnKind::Score, found.scores),
-            ]
-        });
-        let flags = Flags {
-            feature: found.feature,
-            method: found.method,
-            parameters: found.parameters,
-            dimension: found.dimension,
-            flagged,
-        };
-        Ok(self.outcome(
-            Finding::Flags(flags),
-            found.verdict,
-            found.notes,
-            columns.unwrap_or_default(),
-        ))
-    }
-
-    fn separate(&self, method: &Separate, per_row: bool) -> Result<Outcome> {
-        let found = method.run(&self.analysis)?;
-        let labels = per_row.then(|| found.labels.into_iter().map(f64::from).collect());
-        let columns = labels.map(|labels| Column::new("piece", ColumnKind::Piece, labels));
-        let pieces = Finding::Pieces {
-            parameters: found.parameters,
-            pieces: found.pieces,
-        };
-        Ok(self.outcome(pieces, found.verdict, found.notes, Vec::from_iter(columns)))
     }
 
     fn outcome(

@@ -1,11 +1,15 @@
 //! The result of a task. Serialised, it is the document that `--json` prints.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::{LeftOut, Options, Source};
 use crate::auto::Scaling;
 use crate::series::Embedding;
-use crate::{Estimate, Feature, Linear, Metric, Note, Parameters, Piece, Verdict};
+use crate::{
+    Estimate, Feature, Junction, JunctionKind, Linear, Metric, Note, Parameters, Piece, Verdict,
+};
 
 /// What a [`Task`](super::Task) found, how far that can be trusted, and on what data.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -33,12 +37,28 @@ impl Outcome {
         }
     }
 
+    /// Translates the rows that the finding names.
+    pub(super) fn renumber_rows(&mut self, new: impl Fn(usize) -> usize + Copy) {
+        match &mut self.finding {
+            Finding::Pieces { junctions, .. } => {
+                junctions.iter_mut().for_each(|it| it.row = new(it.row));
+            }
+            Finding::Groups { groups, .. } => {
+                groups
+                    .iter_mut()
+                    .for_each(|it| it.outcome.renumber_rows(new));
+            }
+            _ => {}
+        }
+    }
+
     /// Adds the reader's notes, and gives the rows that it dropped their empty places back.
     pub(super) fn add_source(&mut self, source: &Source) {
         self.notes.splice(..0, source.to_notes());
         if source.dropped_rows.is_empty() {
             return;
         }
+        self.renumber_rows(|row| source.input_row(row));
         for column in &mut self.per_row {
             let mut spread = vec![f64::NAN; column.values.len() + source.dropped_rows.len()];
             for (row, &value) in column.values.iter().enumerate() {
@@ -63,6 +83,8 @@ pub enum Finding {
         parameters: Parameters,
         /// The pieces, largest first.
         pieces: Vec<Piece>,
+        /// Which of them meet, how and where.
+        junctions: Vec<Junction>,
     },
     /// One outcome for each group of rows.
     Groups {
@@ -105,6 +127,12 @@ pub struct Flags {
     pub dimension: Option<f64>,
     /// The number of rows flagged.
     pub flagged: usize,
+    /// The number of rows at each kind of junction, if the method tells them apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kinds: Option<BTreeMap<JunctionKind, usize>>,
+    /// The number of rows on each rim, largest first, if the method finds rims.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rims: Option<Vec<usize>>,
 }
 
 /// The outcome for the rows that share a label. If the task could not run on them, it has no
@@ -124,7 +152,8 @@ pub struct Group {
 /// One value for each input row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Column {
-    /// A method's name, or `boundary`, `intersection`, `score`, `piece` or `persistence`.
+    /// A method's name, or `boundary`, `intersection`, `score`, `kind`, `rim`, `order`, `piece` or
+    /// `persistence`.
     pub name: String,
     /// What the values mean.
     pub kind: ColumnKind,
@@ -155,6 +184,12 @@ pub enum ColumnKind {
     Piece,
     /// How many rows a series stays near the row's state.
     Persistence,
+    /// A position in [`JunctionKind::ALL`].
+    Junction,
+    /// A position in the list of rims.
+    Rim,
+    /// A position along a rim.
+    Order,
 }
 
 /// The data that a task ran on.

@@ -37,22 +37,37 @@ impl Analysis<'_> {
 
     /// For each point, the position in `points` of the one that is nearest to it.
     pub fn nearest_among(&self, points: &[u32]) -> Result<Vec<u32>> {
+        self.neighbors_among(points, None, 1)
+    }
+
+    /// For each of `centres`, or each point, the positions in `points` of the `k` that are nearest
+    /// to it, one list after another. A centre that is among `points` is its own nearest.
+    pub fn neighbors_among(
+        &self,
+        points: &[u32],
+        centres: Option<&[u32]>,
+        k: usize,
+    ) -> Result<Vec<u32>> {
         let space = self.space();
         if space.columns().is_some() {
             let index = index_of(space.select(points), &self.settings);
-            let graph = index.nearest(&Search::new(1).outside_queries(space))?;
-            return Ok(graph.rows().map(|row| row.indices[0]).collect());
+            let chosen = centres.map(|centres| space.select(centres));
+            let search = Search::new(k);
+            let graph = match &chosen {
+                Some(chosen) => index.nearest(&search.outside_queries(chosen))?,
+                None => index.nearest(&search.outside_queries(space))?,
+            };
+            return Ok(graph.rows().flat_map(|row| row.indices).copied().collect());
         }
-        let nearest = |point: usize| {
-            let distances = points
-                .iter()
-                .map(|&other| space.distance(point, other as usize));
-            distances
-                .zip(0..)
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-                .map(|(_, position)| position)
+        let nearest = |at: usize| {
+            let centre = centres.map_or(at, |centres| centres[at] as usize);
+            let distance = |&other: &u32| space.distance(centre, other as usize);
+            let mut all: Vec<(f64, u32)> = points.iter().map(distance).zip(0..).collect();
+            all.sort_by(|a, b| a.0.total_cmp(&b.0));
+            all.into_iter().take(k).map(|(_, position)| position)
         };
-        Ok((0..space.len()).filter_map(nearest).collect())
+        let count = centres.map_or(space.len(), <[u32]>::len);
+        Ok((0..count).flat_map(nearest).collect())
     }
 
     /// The same points as part of an input of `total` rows, in which this one's rows are `rows`.

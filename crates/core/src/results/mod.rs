@@ -9,5 +9,5 @@ mod verdict;
 pub use estimate::{Estimate, Linear};
 pub use exhibits::{Axis, Cell, Curve, Series, SeriesStyle, Table};
 pub use note::{Note, NoteCode};
-pub use structure::{Detection, Feature, Piece, Separation};
+pub use structure::{Detection, Feature, Junction, JunctionKind, Piece, Separation};
 pub use verdict::Verdict;

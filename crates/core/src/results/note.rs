@@ -147,6 +147,12 @@ pub enum NoteCode {
     TooSparse,
     /// It is unclear whether some sheets cross.
     UnclearSeam,
+    /// The shape was read along the principal axes above the noise.
+    Denoised,
+    /// Half of the data gives another answer.
+    Unstable,
+    /// Some stretches of a surface's boundary do not close into a loop.
+    OpenRim,
 }
 
 impl NoteCode {

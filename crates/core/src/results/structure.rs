@@ -14,6 +14,31 @@ pub enum Feature {
     Intersection,
 }
 
+/// How sheets or branches meet.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum JunctionKind {
+    /// Each carries on beyond the other.
+    Crossing,
+    /// Three or more leave one place, as in a Y or a T.
+    Fork,
+    /// Two end in a sharp edge. It is no intersection.
+    Crease,
+}
+
+impl JunctionKind {
+    /// Every kind, each at the position that `as usize` gives it.
+    pub const ALL: [Self; 3] = [Self::Crossing, Self::Fork, Self::Crease];
+
+    /// Its name, such as `fork`.
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+}
+
 /// A flag and a score for each input row.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Detection {
@@ -33,6 +58,11 @@ pub struct Detection {
     pub flags: Vec<bool>,
     /// The evidence at each row: finite, and higher for stronger.
     pub scores: Vec<f64>,
+    /// The junction that each row is at, if the method tells their kinds apart.
+    pub kinds: Option<Vec<Option<JunctionKind>>>,
+    /// The flagged rows of each connected stretch of boundary, largest first, if the method finds
+    /// those. On a surface the rows are in their order along the rim.
+    pub rims: Option<Vec<Vec<usize>>>,
 }
 
 impl Detection {
@@ -55,6 +85,20 @@ pub struct Separation {
     pub pieces: Vec<Piece>,
     /// Each input row's position in `pieces`.
     pub labels: Vec<u32>,
+    /// Which pieces meet, how and where.
+    #[serde(default)]
+    pub junctions: Vec<Junction>,
+}
+
+/// A meeting of pieces.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Junction {
+    /// How they meet.
+    pub kind: JunctionKind,
+    /// Their positions in the list of pieces, ascending. A piece that meets itself is there once.
+    pub pieces: Vec<u32>,
+    /// An input row at the place.
+    pub row: usize,
 }
 
 /// One smooth piece of the data.

@@ -64,7 +64,10 @@ class Result:
 
     @cached_property
     def per_row(self) -> dict[str, NDArray[np.float64]]:
-        """The columns that the command writes with `--points`, with NaN for an empty cell."""
+        """The columns that the command writes with `--points`, with NaN for an empty cell.
+
+        `kind` holds 0 for a crossing, 1 for a fork and 2 for a crease.
+        """
         self._complete()
         return dict(self._outcome.per_row())
 
@@ -93,6 +96,9 @@ class Result:
         for name in self.per_row.keys() & names:
             return self.per_row[name]
         return np.full(self.input.rows + self.input.dropped_rows, np.nan)
+
+    def _positions(self, name: str) -> NDArray[np.int64]:
+        return np.nan_to_num(self._column(name), nan=-1).astype(np.int64)
 
     @cached_property
     def _page(self) -> str:
@@ -138,6 +144,8 @@ class Detection(Result):
     parameters: Record
     dimension: float | None
     flagged: int
+    kinds: Record | None = None
+    rims: list[int] | None = None
 
     @property
     def flags(self) -> NDArray[np.bool_]:
@@ -150,14 +158,31 @@ class Detection(Result):
         """The evidence at each row: higher is stronger."""
         return self._column("score")
 
+    @property
+    def kind(self) -> NDArray[np.str_]:
+        """The junction at each row: "crossing", "fork", "crease" or ""."""
+        names: NDArray[np.str_] = np.array(["crossing", "fork", "crease", ""])
+        return names[self._positions("kind")]
+
+    @property
+    def rim(self) -> NDArray[np.int64]:
+        """Each row's position in `rims`, or -1 for a row that is on none."""
+        return self._positions("rim")
+
+    @property
+    def order(self) -> NDArray[np.int64]:
+        """Each row's place along its rim, or -1. Only the rims of a surface have an order."""
+        return self._positions("order")
+
 
 class Separation(Result):
     """The smooth pieces that the data consists of."""
 
     parameters: Record
     pieces: list[Record]
+    junctions: list[Record] | None = None
 
     @property
     def labels(self) -> NDArray[np.int64]:
         """Each row's position in `pieces`, or -1 for a row that has none."""
-        return np.nan_to_num(self._column("piece"), nan=-1).astype(np.int64)
+        return self._positions("piece")

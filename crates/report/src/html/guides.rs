@@ -46,6 +46,6 @@ pub(super) fn of_column(kind: ColumnKind) -> Option<&'static str> {
             "Persistence is how many rows the series stays near a state once it gets there. It is 1 \
              where the series passes straight through, and for rows that are not in time order.",
         ),
-        ColumnKind::Flag | ColumnKind::Piece => None,
+        _ => None,
     }
 }

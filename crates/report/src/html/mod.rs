@@ -252,7 +252,7 @@ impl Page {
             } else {
                 String::new()
             };
-            for (title, view) in pictures::views(projection, outcome.per_row.first()) {
+            for (title, view) in pictures::views(projection, pictures::shown(outcome)) {
                 self.figure(&title, &share, view, 400);
             }
         }
@@ -261,15 +261,16 @@ impl Page {
                 ColumnKind::Dimension => "Local dimension",
                 ColumnKind::Score => "Evidence",
                 ColumnKind::Persistence => "Persistence",
-                ColumnKind::Flag | ColumnKind::Piece => continue,
+                _ => continue,
             };
             self.figure(title, &column.name, plots::histogram(column), 300);
         }
         self.guide(
             outcome
                 .per_row
-                .last()
-                .and_then(|column| guides::of_column(column.kind)),
+                .iter()
+                .rev()
+                .find_map(|column| guides::of_column(column.kind)),
         );
     }
 

@@ -1,15 +1,15 @@
-//! The page's pictures of the points, coloured by dimension, flag or piece.
+//! The page's pictures of the points, coloured by dimension, flag, kind of junction, rim or piece.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use conedim::{Column, ColumnKind};
+use conedim::{Column, ColumnKind, JunctionKind, Outcome};
 
 use super::Projection;
 use super::plots::without_extremes;
 use crate::chart::{Axis, Chart, Cloud, Color, Mark, Panel, Scene, dot_diameter};
 
-/// Pieces past this many share one grey.
+/// Pieces or rims past this many share one grey.
 const COLORED_PIECES: usize = 9;
 /// Local dimensions that round to more values than this are shown on a colour bar.
 const COLORED_DIMENSIONS: usize = 6;
@@ -30,6 +30,13 @@ enum Paint {
     },
     /// By local dimension.
     Shaded(Vec<f64>),
+}
+
+/// The column that colours the points: the kinds or the rims say more than the flags do.
+pub(super) fn shown(outcome: &Outcome) -> Option<&Column> {
+    let is_detail = |it: &&Column| matches!(it.kind, ColumnKind::Junction | ColumnKind::Rim);
+    let columns = &outcome.per_row;
+    columns.iter().find(is_detail).or(columns.first())
 }
 
 fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
@@ -53,13 +60,25 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
         column.kind,
     );
     let mut classes = BTreeMap::<i64, Vec<usize>>::new();
+    let mut others = Vec::new();
     for (at, value) in values.iter().enumerate() {
-        classes.entry(value.round() as i64).or_default().push(at);
+        if value.is_nan() {
+            others.push(at);
+        } else {
+            classes.entry(value.round() as i64).or_default().push(at);
+        }
     }
+    let others = (!others.is_empty()).then(|| solid("other points", UNFLAGGED, others));
+    // The first colour of the series is too like that of the other points.
+    let skipped = usize::from(others.is_some());
     let mut classes = Vec::from_iter(classes);
     let named = |noun: &str, classes: Vec<(i64, Vec<usize>)>| -> Vec<Layer> {
         let layer = |(rank, (class, members))| {
-            solid(&format!("{noun} {class}"), Color::series(rank), members)
+            solid(
+                &format!("{noun} {class}"),
+                Color::series(rank + skipped),
+                members,
+            )
         };
         classes.into_iter().enumerate().map(layer).collect()
     };
@@ -71,11 +90,27 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
             };
             classes.into_iter().map(layer).collect()
         }
-        ColumnKind::Piece => {
-            let rest = classes.split_off(classes.len().min(COLORED_PIECES));
+        ColumnKind::Junction => {
+            let layer = |(kind, members): (i64, _)| {
+                let color = [Color::RED, Color::GREEN, Color::INK][kind as usize];
+                solid(JunctionKind::ALL[kind as usize].as_str(), color, members)
+            };
+            others
+                .into_iter()
+                .chain(classes.into_iter().map(layer))
+                .collect()
+        }
+        ColumnKind::Piece | ColumnKind::Rim => {
+            let noun = &column.name;
+            let rest = classes.split_off(classes.len().min(COLORED_PIECES - skipped));
             let rest: Vec<usize> = rest.into_iter().flat_map(|(_, members)| members).collect();
-            let rest = (!rest.is_empty()).then(|| solid("smaller pieces", Color::GREY, rest));
-            named("piece", classes).into_iter().chain(rest).collect()
+            let rest =
+                (!rest.is_empty()).then(|| solid(&format!("smaller {noun}s"), Color::GREY, rest));
+            others
+                .into_iter()
+                .chain(named(noun, classes))
+                .chain(rest)
+                .collect()
         }
         ColumnKind::Dimension if classes.len() <= COLORED_DIMENSIONS => {
             // The rarer dimensions are drawn last, so that they show.
@@ -83,7 +118,7 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
             let are_whole = values.iter().all(|value| value.fract() == 0.0);
             named(if are_whole { "dimension" } else { "about" }, classes)
         }
-        ColumnKind::Dimension | ColumnKind::Score | ColumnKind::Persistence => {
+        ColumnKind::Dimension | ColumnKind::Score | ColumnKind::Persistence | ColumnKind::Order => {
             vec![Layer {
                 members: all(),
                 paint: Paint::Shaded(values),

@@ -1,7 +1,7 @@
 //! A picture of the points in up to three dimensions.
 
 use conedim::geometry::{Origin, PrincipalComponents};
-use conedim::{Centres, Column, ColumnKind, Outcome, Space, Study};
+use conedim::{Centres, ColumnKind, Outcome, Space, Study};
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -41,7 +41,7 @@ impl Projection {
         } else {
             MOST_PROJECTED
         };
-        let chosen = choose(study, outcome.per_row.first(), most);
+        let chosen = choose(study, outcome, most);
         let (axes, positions) = match narrow {
             Some(points) => {
                 let names = outcome
@@ -77,12 +77,15 @@ impl Projection {
 }
 
 /// Up to `most` points that have a value. Flagged ones, which may be rare, get up to half the places.
-fn choose(study: &Study<'_>, column: Option<&Column>, most: usize) -> Vec<usize> {
+fn choose(study: &Study<'_>, outcome: &Outcome, most: usize) -> Vec<usize> {
+    let column = outcome.per_row.first();
     let value = |point: usize| column.map_or(0.0, |column| column.values[study.input_row(point)]);
     let are_flags = column.is_some_and(|column| column.kind == ColumnKind::Flag);
+    let kinds = super::pictures::shown(outcome).filter(|it| it.kind == ColumnKind::Junction);
+    let has_kind = |point| kinds.is_some_and(|it| it.values[study.input_row(point)].is_finite());
     let valued = (0..study.analysis().len()).filter(|&point| value(point).is_finite());
     let (flagged, plain): (Vec<usize>, Vec<usize>) =
-        valued.partition(|&point| are_flags && value(point) == 1.0);
+        valued.partition(|&point| are_flags && value(point) == 1.0 || has_kind(point));
     let mut chosen = sample(&flagged, most / 2);
     chosen.extend(sample(&plain, most - chosen.len()));
     chosen

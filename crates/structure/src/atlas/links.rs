@@ -1,11 +1,15 @@
 //! Which sheets of overlapping patches continue each other.
 
+use std::collections::BTreeMap;
+
+use conedim_core::JunctionKind;
 use rayon::prelude::*;
 
-use super::groups::Groups;
 use super::patch::Content;
 use super::{Atlas, Patch};
-use crate::local::Junction;
+use crate::groups::Groups;
+use crate::local::{Junction, SEAM};
+use crate::sampling::Sampling;
 
 /// Two plain patches are one sheet, with no room for a crossing between them.
 const CERTAIN: i64 = i64::MAX;
@@ -109,13 +113,31 @@ impl Links {
             .filter(move |it| it.parts.iter().all(is_anchored))
     }
 
+    /// The junctions, each with its patch, that the other patches around their seams bear out.
+    /// Every place lies in several patches, so a seam that few of them see is an accident.
+    pub fn confirmed<'a>(&self, atlas: &'a Atlas) -> Vec<(usize, &'a Junction)> {
+        let all = (0..atlas.patches.len())
+            .flat_map(|patch| self.junctions(atlas, patch).map(move |it| (patch, it)));
+        let mut all: Vec<_> = all.collect();
+        for kind in JunctionKind::ALL {
+            // Among random points, sheets do not weave through each other by accident, as rows can.
+            if kind == JunctionKind::Crossing && atlas.sampling == Sampling::Random {
+                continue;
+            }
+            let alike: Vec<_> = all.extract_if(.., |it| it.1.kind == kind).collect();
+            all.extend(borne_out(atlas, alike));
+        }
+        all
+    }
+
     /// For each sheet, the number of a sheet that stands for its piece.
     pub fn pieces(&self, atlas: &Atlas) -> Vec<u32> {
         let meetings = (0..atlas.patches.len()).flat_map(|patch| {
             self.junctions(atlas, patch).map(move |junction| {
                 let [a, b] = junction.parts.map(|sheet| self.number(patch, sheet) as u32);
                 let is_curve = |&sheet: &usize| atlas.patches[patch].sheet(sheet).dimension == 1;
-                let is_firm = junction.crossing.is_some() && !junction.parts.iter().all(is_curve);
+                let is_firm =
+                    junction.kind == JunctionKind::Crossing && !junction.parts.iter().all(is_curve);
                 (a, b, if is_firm { CROSS } else { MEET })
             })
         });
@@ -123,6 +145,42 @@ impl Links {
         groups.join_by_evidence(self.weighed.iter().copied().chain(meetings));
         groups.into_labels()
     }
+}
+
+/// Those of the junctions that lie on a seam which enough of the patches along it have `seen`.
+fn borne_out<'a>(
+    atlas: &Atlas,
+    mut seen: Vec<(usize, &'a Junction)>,
+) -> Vec<(usize, &'a Junction)> {
+    /// The search misses a true seam in up to half of the patches.
+    const ENOUGH: f64 = 0.4;
+    if seen.is_empty() {
+        return seen;
+    }
+    let seam = |&(patch, junction): &(usize, &'a Junction)| {
+        let nearest = junction.distances.iter().copied().fold(f64::MAX, f64::min);
+        let points = atlas.patches[patch].points.iter().zip(&junction.distances);
+        Vec::from_iter(points.filter(|it| *it.1 <= nearest + SEAM).map(|it| *it.0))
+    };
+    let mut seams = Groups::new(atlas.point_count());
+    let mut is_on_seam = vec![false; atlas.point_count()];
+    for points in seen.iter().map(seam) {
+        for &point in &points {
+            seams.join(point, points[0]);
+            is_on_seam[point as usize] = true;
+        }
+    }
+    let mut margins = BTreeMap::<u32, f64>::new();
+    for (index, patch) in atlas.patches.iter().enumerate() {
+        let nearer_half = patch.points[..patch.points.len() / 2].iter();
+        for &point in nearer_half.filter(|&&point| is_on_seam[point as usize]) {
+            let sees = seen.binary_search_by_key(&index, |it| it.0).is_ok();
+            *margins.entry(seams.find(point)).or_default() += f64::from(sees) - ENOUGH;
+        }
+    }
+    let mut margin = |point: &u32| margins.get(&seams.find(*point)).copied();
+    seen.retain(|it| seam(it).first().and_then(&mut margin) > Some(0.0));
+    seen
 }
 
 fn links_from(atlas: &Atlas, first_sheets: &[u32], index: usize) -> Vec<(u32, u32, i64)> {

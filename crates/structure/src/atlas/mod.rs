@@ -1,19 +1,19 @@
 //! A cover of the data by overlapping patches, each split into smooth sheets.
 
-mod groups;
 mod links;
 mod patch;
-mod scale;
 
 use conedim_core::{Analysis, Neighborhood, Request, Result};
 
 pub(crate) use self::links::Links;
 use self::patch::Examiner;
 pub(crate) use self::patch::Patch;
-pub(crate) use self::scale::{REACH_RANK, Scale};
+use crate::sampling::Sampling;
+use crate::scale::{PILOT, Scale};
 
 /// A patch owns the nearest third of its points, so that neighbouring patches overlap widely.
 const OWNED_SHARE: usize = 3;
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 const NO_OWNER: u32 = u32::MAX;
 
 /// The patches that the three methods read.
@@ -22,6 +22,7 @@ pub(crate) struct Atlas {
     pub patches: Vec<Patch>,
     /// For each point, a patch that it is near the centre of.
     owners: Vec<u32>,
+    sampling: Sampling,
 }
 
 impl Atlas {
@@ -31,6 +32,7 @@ impl Atlas {
         let mut atlas = Self {
             patches: Vec::new(),
             owners: vec![NO_OWNER; analysis.len()],
+            sampling: scale.sampling,
         };
 
         // Each round draws centres from the points still without an owner, ever more densely.
@@ -130,7 +132,11 @@ fn examine(
 /// The dimensions at which a full search usually finds just one sheet. Elsewhere it can be skipped
 /// whenever one such sheet fits, which is what makes large data fast.
 fn usual_dimensions(analysis: &Analysis<'_>, scale: &Scale) -> Result<Vec<usize>> {
-    let sample = analysis.sample(scale::PILOT / 2);
+    // The rows of a grid and the lines of a scan are no sheets of their own.
+    if scale.sampling == Sampling::Regular {
+        return Ok(vec![scale.dimension]);
+    }
+    let sample = analysis.sample(PILOT / 2);
     let centres: Vec<u32> = (0..sample.count(analysis.len()))
         .map(|at| sample.point(at) as u32)
         .collect();
@@ -166,5 +172,11 @@ fn usual_dimensions(analysis: &Analysis<'_>, scale: &Scale) -> Result<Vec<usize>
 
 /// A fixed pseudo-random number for a point, so that sorted input still gives scattered centres.
 fn scramble(point: u32) -> usize {
-    (u64::from(point).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as usize
+    (u64::from(point).wrapping_mul(GOLDEN) >> 40) as usize
+}
+
+/// The same without the regular pattern that it leaves along a run of points, such as a scan line.
+pub(crate) fn scramble_twice(point: u32) -> usize {
+    let once = u64::from(point).wrapping_mul(GOLDEN);
+    ((once ^ once >> 32).wrapping_mul(GOLDEN) >> 40) as usize
 }

@@ -1,12 +1,13 @@
 //! One neighbourhood, reduced to which of its points lie on which sheet.
 
-use conedim_core::Neighborhood;
 use conedim_core::local::mean_log_ratio;
+use conedim_core::{JunctionKind, Neighborhood};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scale;
 use crate::local::{Frame, Junction, Sheet, split};
+use crate::sampling::Sampling;
+use crate::scale::Scale;
 
 /// A centre and its neighbours, sorted onto sheets.
 #[derive(Debug)]
@@ -113,12 +114,14 @@ impl Patch {
         match sheets[..] {
             // Strays may be the first few points of a sparser sheet.
             [only] => self.has_strays() || !only.is_thin && noise > MERGES,
-            [first, second] if junctions.iter().all(|it| it.crossing.is_none()) => {
-                // A dense curve leaves a surface too few of the patch's points.
+            [first, second] if junctions.iter().all(|it| it.kind != JunctionKind::Crossing) => {
+                // Strays may be a third sheet. A dense curve leaves a surface too few of the patch's points.
                 let lower = Some(u8::from(second.dimension < first.dimension));
                 let is_crowded =
                     2 * labels.iter().filter(|&&label| label == lower).count() > labels.len();
-                noise > HIDES || first.dimension != second.dimension && is_crowded
+                noise > HIDES
+                    || self.has_strays()
+                    || first.dimension != second.dimension && is_crowded
             }
             _ => false,
         }
@@ -203,7 +206,7 @@ impl<'s> Examiner<'s> {
             let farthest = (8.0 + sheet.normals() as f64) * thin_limit(noise).powi(2);
             sheet.worst_thickness() <= thin_limit(noise)
                 && sheet.misfits().iter().all(|&misfit| misfit <= farthest)
-                && !is_stray_line
+                && (!is_stray_line || self.scale.sampling == Sampling::Regular)
         });
         fitting.next().map(Content::Plain)
     }

@@ -1,187 +1,108 @@
 //! The default boundary detector.
 
 mod hole;
+mod random;
+mod rims;
+mod scan;
 mod screen;
 
-use conedim_core::{Analysis, Detection, Detector, Feature, Neighborhood, Result};
+use conedim_core::{Analysis, Centres, Detection, Detector, Feature, Result};
 
-use self::hole::{Standard, Tangent};
-use self::screen::Screen;
-use crate::atlas::{Atlas, Links, Scale, visit};
-use crate::local::{Frame, Sheet};
-use crate::method::{FLAGGED, NOISE_BAND, closeness, detect, without_settings};
-use crate::pieces::Pieces;
+use self::rims::Rim;
+use crate::method::{FLAGGED, detection, method};
+use crate::stability;
+use crate::stage::Stage;
 
-/// Flags reach this many nearest-neighbour distances from the edge among random points, and in a
-/// regular sample, whose outermost points trace the edge more closely.
-const RANDOM_BAND: f64 = 0.75;
-const REGULAR_BAND: f64 = 0.4;
-/// The evidence that a hole needs among random points, and in a regular sample.
-const RANDOM_EVIDENCE: f64 = 18.0;
-const REGULAR_EVIDENCE: f64 = 7.0;
-
-/// Flags the points at the edge of the data: outer rims, the rims of holes and the ends of curves.
-///
-/// In the tangent space of a point's own piece, it looks for an empty ball, up to a half space, too
-/// large for chance or a change of density to explain. With h the mean distance to the nearest
-/// neighbour, a point at distance t from such a ball is flagged within b, about 3/4 h, and scores
-/// b / (b + t). Points with no such ball nearby score 0.
-///
-/// This develops Definition 3.1 of Yang, Michea and Zha, which asks for an empty half cone.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Boundary;
-
-without_settings!(
+method!(
+    /// Flags the points at the edge of the data: outer rims, the rims of holes and the ends of curves.
+    ///
+    /// In a point's tangent space it looks for an empty ball, up to a half space, that is too large
+    /// for chance, a change of density or the gaps of a scan to explain. With h the mean distance
+    /// to the nearest neighbour, a point at distance t from such a ball is flagged within b, about
+    /// 3/4 h, and scores b / (b + t). Points with no such ball nearby score 0.
+    ///
+    /// This develops Definition 3.1 of Yang, Michea and Zha, which asks for an empty half cone.
     Boundary,
     "Points beside an empty region of their own tangent space"
 );
 
+/// A point on or near the boundary.
+#[derive(Debug, Clone, Copy)]
+struct Edge {
+    point: u32,
+    score: f64,
+    /// The next point on its rim is no farther away than this.
+    reach: f64,
+}
+
 impl Detector for Boundary {
     fn detect(&self, analysis: &Analysis<'_>) -> Result<Detection> {
-        detect(self, Feature::Boundary, analysis, scores)
-    }
-}
+        let stage = Stage::new(analysis, self.dimension)?;
+        let is_surface = stage.scale.dimension == 2;
+        let (scores, places, doubt) = if stage.is_scan {
+            let (edges, rims, doubt) = scan::boundary(stage.all(), &stage.scale)?;
+            (
+                scores(stage.all(), &edges),
+                places(stage.all(), &rims),
+                doubt,
+            )
+        } else {
+            let points = stage.points();
+            let edges = random::edges(points, &stage.scale)?;
+            let rims = rims::trace(points, &edges, is_surface)?;
+            let all = stage.spread(scores(points, &edges))?;
+            let doubt = stability::of_flags(&stage, &all, |half| {
+                let edges = random::edges(half.points(), &half.scale)?;
+                half.spread(scores(half.points(), &edges))
+            })?;
+            (all, stage.spread(places(points, &rims))?, doubt)
+        };
 
-fn scores(analysis: &Analysis<'_>, scale: &Scale) -> Result<Vec<f64>> {
-    let pieces = {
-        let atlas = Atlas::new(analysis, scale)?;
-        Pieces::new(&atlas, &Links::new(&atlas), scale)
-    };
-    let screen = Screen::new(analysis, scale)?;
-    let dimension_at = |point: usize| pieces.dimension_at(point);
-    let judge = Judge {
-        scale,
-        pieces: &pieces,
-        screen: &screen,
-    };
-    let mut scores = vec![0.0; analysis.len()];
-    // A curve has only two directions to try, so far fewer neighbours rule out chance.
-    for (is_curve, neighbors) in [(true, 32), (false, 64)] {
-        let candidates: Vec<u32> = (0..analysis.len())
-            .filter(|&at| {
-                (dimension_at(at) == 1) == is_curve && screen.passes(at, dimension_at(at))
-            })
-            .map(|point| point as u32)
+        let places = analysis.per_row(&Centres::All, &places, None).into_iter();
+        let mut rows: Vec<_> = places
+            .zip(0..)
+            .filter_map(|(place, row)| Some((place?, row)))
             .collect();
-        let k = (neighbors * scale.widening).min(analysis.len() / 3);
-        let found = visit(
-            analysis,
-            &candidates,
-            k,
-            Scratch::default,
-            |scratch, around| judge.score(scratch, around),
-        )?;
-        candidates
-            .iter()
-            .zip(found)
-            .for_each(|(&point, score)| scores[point as usize] = score);
+        rows.sort_unstable();
+        let rims = rows.chunk_by(|a, b| a.0.0 == b.0.0);
+        let mut rims: Vec<Vec<usize>> = rims
+            .map(|rim| rim.iter().map(|it| it.1).collect())
+            .collect();
+        rims.sort_by_key(|rim| std::cmp::Reverse(rim.len()));
+        Ok(Detection {
+            rims: Some(rims),
+            ..detection(
+                (self, Feature::Boundary),
+                (analysis, &stage),
+                &scores,
+                doubt,
+                !stage.is_scan,
+            )
+        })
     }
-    Ok(scores)
 }
 
-struct Judge<'s> {
-    scale: &'s Scale,
-    pieces: &'s Pieces,
-    screen: &'s Screen,
+impl Edge {
+    fn is_flagged(&self) -> bool {
+        self.score >= FLAGGED
+    }
 }
 
-#[derive(Default)]
-struct Scratch {
-    frame: Frame,
-    sheet: Sheet,
-    tangent: Tangent,
-    squares: Vec<f64>,
-    weights: Vec<f64>,
+fn scores(analysis: &Analysis<'_>, edges: &[Edge]) -> Vec<f64> {
+    let mut scores = vec![0.0; analysis.len()];
+    edges
+        .iter()
+        .for_each(|edge| scores[edge.point as usize] = edge.score);
+    scores
 }
 
-impl Judge<'_> {
-    fn score(&self, scratch: &mut Scratch, around: Neighborhood<'_>) -> f64 {
-        // Values of `focus`, from the widest tangent to the closest.
-        const WIDE: i32 = 1;
-        const NEAR: i32 = 3;
-        const CLOSE: i32 = 8;
-        let radius = around.radius();
-        if radius == 0.0 {
-            return 0.0;
+/// Each point's rim, and its place along that.
+fn places(analysis: &Analysis<'_>, rims: &[Rim]) -> Vec<Option<(u32, u32)>> {
+    let mut places = vec![None; analysis.len()];
+    for (rim, number) in rims.iter().zip(0..) {
+        for (edge, place) in rim.edges.iter().filter(|it| it.is_flagged()).zip(0..) {
+            places[edge.point as usize] = Some((number, place));
         }
-        let Scratch { frame, squares, .. } = scratch;
-        frame.load(
-            around.space(),
-            around.centre,
-            around.indices,
-            radius,
-            self.scale.width,
-        );
-        squares.clear();
-        squares.extend((0..frame.len()).map(|point| frame.square_between(0, point)));
-
-        let Pieces { labels, .. } = self.pieces;
-        let dimension = self.pieces.dimension_at(around.centre);
-        let is_own = |point: u32| labels[point as usize] == labels[around.centre];
-        let is_alike = |point: u32| self.pieces.may_continue(around.centre, point as usize);
-        // A true edge shows in every reasonable tangent. A tight fold looks like one only from afar,
-        // and a crease only from the side of one piece.
-        let mut score = self.score_in_tangent(scratch, &around, is_own, NEAR);
-        if score >= FLAGGED && dimension < scratch.frame.width() {
-            score = score.min(self.score_in_tangent(scratch, &around, is_own, CLOSE));
-        }
-        if score >= FLAGGED && around.indices.iter().any(|&at| is_alike(at) && !is_own(at)) {
-            score = score.min(self.score_in_tangent(scratch, &around, is_alike, WIDE));
-        }
-        score
     }
-
-    /// The score in the tangent space of those neighbours that `sets_tangent`. A higher `focus`
-    /// gives more of the weight to the nearest.
-    fn score_in_tangent(
-        &self,
-        scratch: &mut Scratch,
-        around: &Neighborhood<'_>,
-        sets_tangent: impl Fn(u32) -> bool,
-        focus: i32,
-    ) -> f64 {
-        let Scratch {
-            frame,
-            sheet,
-            tangent,
-            squares,
-            weights,
-        } = scratch;
-        let radius = around.radius();
-        let dimension = self.pieces.dimension_at(around.centre).min(frame.width());
-        weights.clear();
-        weights.push(1.0);
-        weights.extend(
-            around
-                .indices
-                .iter()
-                .zip(&squares[1..])
-                .map(|(&neighbor, square)| {
-                    f64::from(sets_tangent(neighbor)) * (1.0 - square).max(0.0).powi(focus)
-                }),
-        );
-        sheet.align(frame, weights);
-        let near_radius =
-            |neighbor: usize| self.screen.near_radius(around.indices[neighbor] as usize) / radius;
-        tangent.load(sheet, dimension, squares, near_radius);
-
-        // The neighbours of a point on the edge fill half a ball, which gives the local spacing.
-        // The mean over all the data may be far off where the density is very uneven.
-        let local_spacing = 0.9 * (2.0 * around.len() as f64).powf(-1.0 / dimension as f64);
-        let spacing = (self.scale.spacing / radius).clamp(0.5 * local_spacing, 2.0 * local_spacing);
-        let randomness = self.screen.randomness;
-        let spacings = REGULAR_BAND + (RANDOM_BAND - REGULAR_BAND) * randomness;
-        // Where points are sparser than usual, the outermost already lie well inside the true edge.
-        let band = spacings * spacing * (spacing / local_spacing).min(1.0).powi(2)
-            + NOISE_BAND * self.scale.noise / radius;
-        let needed =
-            (RANDOM_EVIDENCE * randomness).max(REGULAR_EVIDENCE) * self.scale.widening as f64;
-        let depth = tangent.hole_depth(&Standard {
-            evidence: needed.min(0.55 * around.len() as f64),
-            randomness,
-            deepest: 2.0 * band,
-            near: self.screen.near as f64,
-        });
-        depth.map_or(0.0, |depth| closeness(depth, band))
-    }
+    places
 }

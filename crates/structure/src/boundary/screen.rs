@@ -4,7 +4,8 @@ use conedim_core::local::quantile;
 use conedim_core::{Analysis, Neighborhood, Request, Result};
 use conedim_geometry::{add_scaled, dot};
 
-use crate::atlas::{Scale, visit};
+use crate::atlas::visit;
+use crate::scale::Scale;
 
 const NEIGHBORS: usize = 20;
 /// The density at a point is read from this many neighbours.

@@ -1,5 +1,6 @@
 //! Whether two sheets of a neighbourhood meet, and where.
 
+use conedim_core::JunctionKind;
 use conedim_geometry::{add_scaled, dot};
 
 use super::{Frame, Sheet, Split};
@@ -8,6 +9,8 @@ use super::{Frame, Sheet, Split};
 const CROSSING_SINE: f64 = 0.2;
 /// The sine of the least angle that counts as a crease: 30 degrees.
 const CREASE_SINE: f64 = 0.5;
+/// Points this close to where two sheets meet are on the seam.
+pub(crate) const SEAM: f64 = 0.2;
 /// The fits are trusted this far from the centre.
 const TRUSTED_RADIUS: f64 = 1.1;
 
@@ -16,17 +19,32 @@ const TRUSTED_RADIUS: f64 = 1.1;
 pub(crate) struct Junction {
     /// The two parts of the split.
     pub parts: [usize; 2],
-    /// Each point's distance to where they meet, if they cross. At a crease a sheet ends instead.
-    pub crossing: Option<Vec<f64>>,
+    pub kind: JunctionKind,
+    /// Each point's distance to where they meet.
+    pub distances: Vec<f64>,
 }
 
 impl Junction {
     /// Every junction among the parts of `split`.
     pub fn all(split: &Split) -> Vec<Self> {
         let pairs = (0..split.parts.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
-        pairs
+        let mut all: Vec<Self> = pairs
             .filter_map(|parts| Self::between(split, parts))
-            .collect()
+            .collect();
+        // Three sheets that end along one seam make a Y. At the corner of a box the seams differ.
+        if let [a, b, c] = &all[..]
+            && all.iter().all(|it| it.kind != JunctionKind::Crossing)
+            && a.coincides(b)
+            && b.coincides(c)
+        {
+            all.iter_mut().for_each(|it| it.kind = JunctionKind::Fork);
+        }
+        all
+    }
+
+    fn coincides(&self, other: &Self) -> bool {
+        let count = self.distances.len() as f64;
+        distance(&self.distances, &other.distances) < SEAM * count.sqrt()
     }
 
     fn between(split: &Split, mut parts: [usize; 2]) -> Option<Self> {
@@ -59,14 +77,23 @@ impl Junction {
         };
         let mut passes = |own: usize| pair.passes(frame, split.members(parts[own]), 1 - own, share);
         let same_dimension = lower.sheet.dimension() == higher.sheet.dimension();
-        if sine < CROSSING_SINE || !passes(0) || same_dimension && !passes(1) {
-            // Two sheets also approximate a rounded fold, but less well than the noise allows.
-            let is_sharp = lower.thickness.max(higher.thickness) <= 1.4 * split.noise;
-            return (sine >= CREASE_SINE && is_sharp).then_some(Self {
-                parts,
-                crossing: None,
-            });
-        }
+        let through = [passes(0), same_dimension && passes(1)];
+        // Two sheets also approximate a rounded fold, but less well than the noise allows.
+        let is_sharp =
+            sine >= CREASE_SINE && lower.thickness.max(higher.thickness) <= 1.4 * split.noise;
+        let kind = match through {
+            [true, both] if (both || !same_dimension) && sine >= CROSSING_SINE => {
+                JunctionKind::Crossing
+            }
+            _ if !is_sharp => return None,
+            // Among three sheets this is rather the inner corner of a face shaped like an L.
+            [true, false] | [false, true]
+                if same_dimension && split.parts.len() == 2 && !split.labels.contains(&None) =>
+            {
+                JunctionKind::Fork
+            }
+            _ => JunctionKind::Crease,
+        };
         let distances = (0..frame.len()).map(|index| {
             let point = frame.point(index);
             distance(
@@ -76,7 +103,8 @@ impl Junction {
         });
         Some(Self {
             parts,
-            crossing: Some(distances.collect()),
+            kind,
+            distances: distances.collect(),
         })
     }
 }

@@ -9,6 +9,6 @@ mod sheet;
 mod split;
 
 pub(crate) use frame::Frame;
-pub(crate) use junction::Junction;
+pub(crate) use junction::{Junction, SEAM};
 pub(crate) use sheet::Sheet;
-pub(crate) use split::{Split, WHOLE_RATIO, split};
+pub(crate) use split::{MAX_DIMENSION, Split, WHOLE_RATIO, split};

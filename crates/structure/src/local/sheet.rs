@@ -210,6 +210,11 @@ impl Sheet {
         }
     }
 
+    /// The weighted mean of the points.
+    pub fn mean(&self) -> &[f64] {
+        &self.mean
+    }
+
     /// A principal axis, as a unit vector in the frame.
     pub fn axis(&self, axis: usize) -> &[f64] {
         let width = self.mean.len();

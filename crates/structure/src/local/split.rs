@@ -12,7 +12,7 @@ use super::{Frame, Sheet};
 /// What an even spread gains at each point over a normal one of the same variance.
 const EVENNESS: f64 = 0.2;
 /// Sheets of more dimensions than this need more points than a neighbourhood has.
-const MAX_DIMENSION: usize = 4;
+pub(crate) const MAX_DIMENSION: usize = 4;
 /// One sheet has the whole neighbourhood's dimension if what it leaves is this much less spread.
 pub(crate) const WHOLE_RATIO: f64 = 0.33;
 

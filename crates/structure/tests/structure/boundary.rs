@@ -86,3 +86,43 @@ fn a_grid_is_flagged_along_its_outermost_rows_and_its_hole() {
         }
     }
 }
+
+#[test]
+fn the_rims_of_an_annulus_are_told_apart_and_followed_round() {
+    let points = recipe("annulus").generate().unwrap().points;
+    let found = Analysis::new(points.view())
+        .unwrap()
+        .detect(&Boundary)
+        .unwrap();
+    let rims = found.rims.as_ref().unwrap();
+    assert_eq!((rims.len(), rims.concat().len()), (2, found.flagged()));
+    for rim in rims {
+        let angle = |row: &usize| points[[*row, 1]].atan2(points[[*row, 0]]);
+        let steps = rim.iter().zip(rim.iter().cycle().skip(1));
+        let turned: f64 = steps.map(|(a, b)| (angle(a) - angle(b)).cos().acos()).sum();
+        assert!(
+            (turned / std::f64::consts::TAU - 1.0).abs() < 0.1,
+            "{turned}"
+        );
+    }
+}
+
+#[test]
+fn a_rim_shows_through_noise_in_many_columns() {
+    let square = crate::uniform(3000, 2, 0);
+    let phases = square.dot(&crate::noise(2, 200, 1)) * 2.0 + crate::uniform(1, 200, 2) * 6.0;
+    let points = phases.sin() + crate::noise(3000, 200, 3) * 0.07;
+    let found = Analysis::new(points).unwrap().detect(&Boundary).unwrap();
+    assert!(found.notes.iter().any(|note| note.code == "denoised"));
+    // The noise moves a point along the square by about half of the spacing.
+    let spacings = |row: usize| {
+        square
+            .row(row)
+            .fold(1.0, |least, &x| x.min(1.0 - x).min(least))
+            * 2.0
+            * 3000_f64.sqrt()
+    };
+    let [recall, _] = crate::found_and_right(&found.flags, |row| spacings(row) < 0.5);
+    let [_, precision] = crate::found_and_right(&found.flags, |row| spacings(row) < 3.0);
+    assert!(recall >= 0.9 && precision >= 0.9, "{recall}, {precision}");
+}

@@ -1,4 +1,4 @@
-use conedim_core::{Piece, Verdict};
+use conedim_core::{JunctionKind, Piece, Verdict};
 use conedim_structure::{Boundary, Intersections, Separate};
 
 use crate::{Case, recipe};
@@ -92,5 +92,12 @@ fn the_creases_of_a_box_part_its_faces_but_are_neither_edges_nor_crossings() {
     let found = Separate.run(&analysis).unwrap();
     assert_eq!((found.pieces.len(), found.verdict), (6, Verdict::Reliable));
     assert!(analysis.detect(&Boundary).unwrap().flagged() < 20);
+    assert_eq!(found.junctions.len(), 12);
+    assert!(
+        found
+            .junctions
+            .iter()
+            .all(|it| it.kind == JunctionKind::Crease)
+    );
     assert!(analysis.detect(&Intersections).unwrap().flagged() < 20);
 }

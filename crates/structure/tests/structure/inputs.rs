@@ -132,3 +132,32 @@ fn dense_noisy_data_is_thinned_to_see_past_its_noise() {
         [1, 1]
     );
 }
+
+#[test]
+fn a_given_dimension_is_used_unless_it_is_impossible() {
+    let analysis = Case::new("sphere", |it| it.points(500)).analysis;
+    let with = |dimension| {
+        analysis.detect(&Boundary {
+            dimension: Some(dimension),
+        })
+    };
+    assert_eq!(with(3).unwrap().dimension, Some(3.0));
+    assert!(matches!(with(4), Err(Error::Usage(message)) if message.contains("from 1 to 3")));
+}
+
+#[test]
+fn a_piece_of_many_dimensions_gets_its_own_estimate() {
+    let sphere = recipe("sphere:dimension=9").generate().unwrap().points;
+    let mut square = Array2::from_elem((2500, 10), 5.0);
+    square
+        .slice_mut(ndarray::s![.., ..2])
+        .assign(&crate::uniform(2500, 2, 0));
+    let found = Separate.run(&Analysis::new(concatenate![Axis(0), sphere, square]).unwrap());
+    let dimensions: Vec<_> = found
+        .unwrap()
+        .pieces
+        .iter()
+        .map(|it| it.dimension)
+        .collect();
+    assert_eq!(dimensions, [2, 9]);
+}

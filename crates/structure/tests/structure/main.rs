@@ -2,10 +2,38 @@
 
 mod boundary;
 mod crossings;
+mod forks;
 mod inputs;
+mod scans;
 
 use conedim_core::{Analysis, Request};
 use conedim_synth::{Recipe, Truth};
+use ndarray::Array2;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// Seeded uniform numbers from 0 to 1.
+fn uniform(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    Array2::from_shape_simple_fn((rows, columns), || random.random())
+}
+
+/// Seeded noise that is all but normal, with standard deviation 1.
+fn noise(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
+    let draws = (1..=12).map(|draw| uniform(rows, columns, 100 * draw + seed) - 0.5);
+    draws.reduce(|sum, draw| sum + draw).unwrap()
+}
+
+/// The share of the true rows that are flagged, and of the flagged rows that are true.
+fn found_and_right(flags: &[bool], is_true: impl Fn(usize) -> bool) -> [f64; 2] {
+    let rows = || 0..flags.len();
+    let hits = rows().filter(|&row| flags[row] && is_true(row)).count();
+    let counts = [
+        rows().filter(|&row| is_true(row)).count(),
+        rows().filter(|&row| flags[row]).count(),
+    ];
+    counts.map(|count| hits as f64 / count as f64)
+}
 
 /// A generated shape, ready to analyse.
 struct Case {
