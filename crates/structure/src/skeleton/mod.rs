@@ -59,6 +59,7 @@ impl Skeleton {
             .collect();
         branching.sort_unstable();
 
+        let mut stems = Vec::new();
         let (mut labels, mut nodes) = (graph.cells.clone(), Vec::new());
         for core in branching.chunk_by(|a, b| a.0 == b.0) {
             let core: Vec<u32> = core.iter().map(|it| it.1).collect();
@@ -89,6 +90,7 @@ impl Skeleton {
                 near.push((point, distance));
             }
             near.sort_by(|a, b| a.1.total_cmp(&b.1));
+            stems.push(arms.stem().map(|arm| starts[arm]));
             nodes.push(Node {
                 kind: if pairs.is_some() {
                     JunctionKind::Crossing
@@ -105,6 +107,16 @@ impl Skeleton {
             .iter_mut()
             .chain(branches)
             .for_each(|cell| *cell = groups.find(*cell));
+        // Two narrow forks back to back are the halves of a shallow crossing.
+        let stems: Vec<_> = stems
+            .into_iter()
+            .map(|stem| Some(groups.find(stem?)))
+            .collect();
+        let is_shared = |stem: &Option<u32>| {
+            stem.is_some() && stems.iter().filter(|it| *it == stem).count() > 1
+        };
+        let mut halves = stems.iter().map(is_shared);
+        nodes.retain(|_| halves.next() == Some(false));
         Ok(Self { labels, nodes })
     }
 }
@@ -174,6 +186,13 @@ impl Arms {
             labels = arms.places.iter().map(|it| Some(it.0)).collect();
         }
         arms
+    }
+
+    /// The arm that all the others continue, as in a narrow Y.
+    fn stem(&self) -> Option<usize> {
+        let all = &self.directions;
+        let opposite = |arm: &Vec<f64>| all.iter().filter(|it| dot(it, arm) < STRAIGHT).count();
+        all.iter().position(|arm| opposite(arm) + 1 == all.len())
     }
 
     /// If every arm continues another, as at a crossing, those pairs.

@@ -85,3 +85,17 @@ fn a_noisy_curve_has_no_fork() {
         assert_eq!(found.unwrap().flagged(), 0);
     }
 }
+
+#[test]
+fn a_shallow_crossing_is_not_cut_like_two_forks() {
+    for seed in 0..3 {
+        let case = crate::Case::new("crossing-circles:angle=30", |it| {
+            it.points(3000).seed(seed).noise(0.002065)
+        });
+        assert_eq!(
+            Separate.run(&case.analysis).unwrap().pieces.len(),
+            2,
+            "{seed}"
+        );
+    }
+}
