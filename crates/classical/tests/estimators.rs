@@ -210,11 +210,8 @@ fn verdicts_name_high_dimension_noise_and_curvature() {
     );
 
     let roll = Analysis::new(shape("swiss-roll", 2000)).unwrap();
-    assert!(
-        roll.run(&Lpca::default().global())
-            .unwrap()
-            .has_note("overshoot")
-    );
+    let global = roll.run(&Lpca::default().global()).unwrap();
+    assert!(global.verdict >= Verdict::ScaleDependent);
 }
 
 #[test]

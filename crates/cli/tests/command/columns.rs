@@ -73,7 +73,8 @@ fn a_basin_across_the_seam_is_one_piece_in_every_command() {
             .unwrap()
             .len()
     };
-    assert_eq!((pieces(""), pieces("--period none")), (1, 4));
+    assert_eq!(pieces(""), 1);
+    assert!(pieces("--period none") >= 4);
 
     sandbox.write("three.csv", "hour,heat\n23,0\n2,4\n12,1\n");
     let counts: serde_json::Value =

@@ -68,6 +68,9 @@ impl Motion {
         let space = path.points.space();
         let forgetting = forgetting_lag(space);
         let (independent, diffuses) = (space.len() / (2 * forgetting), diffuses(space, forgetting));
+        if diffuses && jumps(space) {
+            return Ok(None);
+        }
         let fewest = if diffuses { FEWEST_ROWS } else { WINDING_ROWS };
         let share = if diffuses {
             DIFFUSED_SHARE
@@ -185,10 +188,20 @@ impl<'a> Path<'a> {
 /// Whether one step in twenty is so long that it keeps an autocorrelation of under a half. Runs of
 /// repeated measurements have short steps too, but leap from one run to the next.
 fn leaps(space: &Space<'_>) -> bool {
-    let starts = Centres::sample(space.len() - 1, 2 * PROBES, 0);
+    step(space, 0.95) >= 0.5_f64.sqrt() * unrelated_distance(space)
+}
+
+/// Whether the longest steps are too long for a diffusion, whose 95th percentile is at most 2.9 times
+/// its median. The vertices of a mesh wander in much the same way, but jump from patch to patch.
+fn jumps(space: &Space<'_>) -> bool {
+    step(space, 0.95) > 3.2 * step(space, 0.5)
+}
+
+/// The length that this `share` of the steps from one row to the next are below.
+fn step(space: &Space<'_>, share: f64) -> f64 {
+    let starts = Centres::sample(space.len() - 1, 8 * PROBES, 0);
     let points = (0..starts.count(space.len() - 1)).map(|position| starts.point(position));
-    let steps = points.map(|point| space.distance(point, point + 1));
-    quantile(steps, 0.95) >= 0.5_f64.sqrt() * unrelated_distance(space)
+    quantile(points.map(|point| space.distance(point, point + 1)), share)
 }
 
 /// The share of neighbours that are on their centre's own pass, beyond what chance gives.

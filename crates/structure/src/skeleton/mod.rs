@@ -17,6 +17,8 @@ use crate::local::{Frame, Sheet};
 const ARM_CELLS: usize = 2;
 /// The cosine beyond which two arms continue each other: within 25 degrees.
 const STRAIGHT: f64 = -0.9;
+/// A branch is a stub if the others at its node hold this many times its points.
+const STUB: usize = 8;
 
 /// The branches of a curve, and the nodes at which they meet.
 pub(crate) struct Skeleton {
@@ -59,7 +61,6 @@ impl Skeleton {
             .collect();
         branching.sort_unstable();
 
-        let mut stems = Vec::new();
         let (mut labels, mut nodes) = (graph.cells.clone(), Vec::new());
         for core in branching.chunk_by(|a, b| a.0 == b.0) {
             let core: Vec<u32> = core.iter().map(|it| it.1).collect();
@@ -90,7 +91,6 @@ impl Skeleton {
                 near.push((point, distance));
             }
             near.sort_by(|a, b| a.1.total_cmp(&b.1));
-            stems.push(arms.stem().map(|arm| starts[arm]));
             nodes.push(Node {
                 kind: if pairs.is_some() {
                     JunctionKind::Crossing
@@ -107,16 +107,21 @@ impl Skeleton {
             .iter_mut()
             .chain(branches)
             .for_each(|cell| *cell = groups.find(*cell));
-        // Two narrow forks back to back are the halves of a shallow crossing.
-        let stems: Vec<_> = stems
-            .into_iter()
-            .map(|stem| Some(groups.find(stem?)))
-            .collect();
-        let is_shared = |stem: &Option<u32>| {
-            stem.is_some() && stems.iter().filter(|it| *it == stem).count() > 1
-        };
-        let mut halves = stems.iter().map(is_shared);
-        nodes.retain(|_| halves.next() == Some(false));
+        // Two forks that share only a stub are the halves of a shallow crossing.
+        let (mut sizes, mut ends) = (vec![0; count as usize], vec![0; count as usize]);
+        labels
+            .iter()
+            .for_each(|&branch| sizes[branch as usize] += 1);
+        let branches = nodes.iter().flat_map(|node| &node.branches);
+        branches.for_each(|&branch| ends[branch as usize] += 1);
+        nodes.retain(|node| {
+            let is_stub = |&stub: &u32| {
+                let mut others = node.branches.iter().filter(|&&other| other != stub);
+                ends[stub as usize] > 1
+                    && others.all(|&other| sizes[other as usize] > STUB * sizes[stub as usize])
+            };
+            !node.branches.iter().any(is_stub)
+        });
         Ok(Self { labels, nodes })
     }
 }
@@ -186,13 +191,6 @@ impl Arms {
             labels = arms.places.iter().map(|it| Some(it.0)).collect();
         }
         arms
-    }
-
-    /// The arm that all the others continue, as in a narrow Y.
-    fn stem(&self) -> Option<usize> {
-        let all = &self.directions;
-        let opposite = |arm: &Vec<f64>| all.iter().filter(|it| dot(it, arm) < STRAIGHT).count();
-        all.iter().position(|arm| opposite(arm) + 1 == all.len())
     }
 
     /// If every arm continues another, as at a crossing, those pairs.
