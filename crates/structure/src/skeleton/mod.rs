@@ -61,6 +61,7 @@ impl Skeleton {
             .collect();
         branching.sort_unstable();
 
+        let mut stems = Vec::new();
         let (mut labels, mut nodes) = (graph.cells.clone(), Vec::new());
         for core in branching.chunk_by(|a, b| a.0 == b.0) {
             let core: Vec<u32> = core.iter().map(|it| it.1).collect();
@@ -91,6 +92,7 @@ impl Skeleton {
                 near.push((point, distance));
             }
             near.sort_by(|a, b| a.1.total_cmp(&b.1));
+            stems.push(arms.stem().map(|arm| starts[arm]));
             nodes.push(Node {
                 kind: if pairs.is_some() {
                     JunctionKind::Crossing
@@ -107,21 +109,29 @@ impl Skeleton {
             .iter_mut()
             .chain(branches)
             .for_each(|cell| *cell = groups.find(*cell));
-        // Two forks that share only a stub are the halves of a shallow crossing.
+        // Two forks are the halves of a shallow crossing if they lie back to back, or share only a stub.
+        let stems: Vec<_> = stems
+            .into_iter()
+            .map(|stem| Some(groups.find(stem?)))
+            .collect();
         let (mut sizes, mut ends) = (vec![0; count as usize], vec![0; count as usize]);
         labels
             .iter()
             .for_each(|&branch| sizes[branch as usize] += 1);
         let branches = nodes.iter().flat_map(|node| &node.branches);
         branches.for_each(|&branch| ends[branch as usize] += 1);
-        nodes.retain(|node| {
+        let is_half = |(node, stem): &(Node, &Option<u32>)| {
             let is_stub = |&stub: &u32| {
                 let mut others = node.branches.iter().filter(|&&other| other != stub);
                 ends[stub as usize] > 1
                     && others.all(|&other| sizes[other as usize] > STUB * sizes[stub as usize])
             };
-            !node.branches.iter().any(is_stub)
-        });
+            let is_shared =
+                stem.is_some() && stems.iter().filter(|other| other == stem).count() > 1;
+            is_shared || node.branches.iter().any(is_stub)
+        };
+        let whole = nodes.into_iter().zip(&stems).filter(|it| !is_half(it));
+        let nodes = whole.map(|(node, _)| node).collect();
         Ok(Self { labels, nodes })
     }
 }
@@ -191,6 +201,13 @@ impl Arms {
             labels = arms.places.iter().map(|it| Some(it.0)).collect();
         }
         arms
+    }
+
+    /// The arm that all the others continue, as in a narrow Y.
+    fn stem(&self) -> Option<usize> {
+        let all = &self.directions;
+        let opposite = |arm: &Vec<f64>| all.iter().filter(|it| dot(it, arm) < STRAIGHT).count();
+        all.iter().position(|arm| opposite(arm) + 1 == all.len())
     }
 
     /// If every arm continues another, as at a crossing, those pairs.
