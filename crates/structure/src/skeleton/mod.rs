@@ -120,15 +120,18 @@ impl Skeleton {
             .for_each(|&branch| sizes[branch as usize] += 1);
         let branches = nodes.iter().flat_map(|node| &node.branches);
         branches.for_each(|&branch| ends[branch as usize] += 1);
-        let is_half = |(node, stem): &(Node, &Option<u32>)| {
-            let is_stub = |&stub: &u32| {
-                let mut others = node.branches.iter().filter(|&&other| other != stub);
+        let mut stubs = Vec::new();
+        for Node { branches, .. } in &nodes {
+            stubs.extend(branches.iter().copied().filter(|&stub| {
+                let mut others = branches.iter().filter(|&&other| other != stub);
                 ends[stub as usize] > 1
                     && others.all(|&other| sizes[other as usize] > STUB * sizes[stub as usize])
-            };
+            }));
+        }
+        let is_half = |(node, stem): &(Node, &Option<u32>)| {
             let is_shared =
                 stem.is_some() && stems.iter().filter(|other| other == stem).count() > 1;
-            is_shared || node.branches.iter().any(is_stub)
+            is_shared || node.branches.iter().any(|branch| stubs.contains(branch))
         };
         let whole = nodes.into_iter().zip(&stems).filter(|it| !is_half(it));
         let nodes = whole.map(|(node, _)| node).collect();
