@@ -151,6 +151,8 @@ def test_periods_and_gaps_are_keywords():
 
 
 def test_an_interrupt_of_synth_is_a_keyboard_interrupt():
+    # A test run in the background starts with interrupts ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         timer.start()

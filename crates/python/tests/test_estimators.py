@@ -1,4 +1,7 @@
 import math
+import os
+import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -40,3 +43,18 @@ def test_too_few_points_give_nan_and_a_warning(name, cube):
 def test_an_unknown_parameter_is_refused():
     with pytest.raises(TypeError, match="no parameter 'K'; it takes k"):
         conedim.MLE(K=5)
+
+
+@pytest.mark.skipif("CONEDIM_TEST_DATA" not in os.environ, reason="needs CONEDIM_TEST_DATA")
+def test_what_a_release_pickled_opens_whole(cube):
+    files = list(Path(os.environ["CONEDIM_TEST_DATA"], "released").glob("*.pickle"))
+    assert files
+    for file in files:
+        stored = pickle.loads(file.read_bytes())
+        for each in stored.values() if isinstance(stored, dict) else stored:
+            assert repr(each)
+            if isinstance(each, conedim.MLE):
+                assert np.isfinite(each.dimension_pw_).all()
+                assert each.fit(cube).dimension_ == pytest.approx(3, abs=0.4)
+            else:
+                assert each.per_row and each.to_dict()["verdict"] == each.verdict

@@ -48,6 +48,10 @@ class Estimator(BaseEstimator):
             raise TypeError(f"{type(self).__name__} has no parameter {name!r}; it takes {choices}")
         vars(self).update(self._defaults | parameters)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # One that was pickled before a parameter existed gets its default.
+        vars(self).update(self._defaults | state)
+
     def fit(self: _Self, X: Any, y: Any = None) -> _Self:
         """Estimate the dimension of `X`. `y` is ignored."""
         options = {name: getattr(self, name) for name in self._defaults}
