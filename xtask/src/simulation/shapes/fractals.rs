@@ -6,7 +6,7 @@ use conedim::synth::Recipe;
 use ndarray::Array2;
 
 use super::Family;
-use super::composed::placed;
+use super::pieces::placed;
 use crate::simulation::Truth;
 use crate::simulation::draw::{Draw, beside};
 

@@ -7,6 +7,7 @@ pub mod curved;
 pub mod fractals;
 pub mod generated;
 pub mod held_out;
+mod pieces;
 pub mod rough;
 pub mod sealed;
 pub mod varying;

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, Axis};
 
 use super::Family;
-use super::composed::network;
+use super::pieces::network;
 use crate::simulation::Truth;
 use crate::simulation::draw::{Draw, beside, map_rows, normalized, standard};
 
