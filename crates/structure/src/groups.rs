@@ -41,12 +41,14 @@ impl Groups {
     /// Repeatedly joins the two groups with the most evidence between them, while that is positive.
     ///
     /// Evidence adds up as groups grow, so one wrong link cannot join two large pieces.
-    pub fn join_by_evidence(&mut self, links: impl IntoIterator<Item = (u32, u32, i64)>) {
+    pub fn join_by_evidence(&mut self, links: impl IntoIterator<Item = (u32, u32, f64)>) {
+        /// Whole numbers add up alike in any order.
+        const STEPS: f64 = 1e4;
         let mut evidence: BTreeMap<u32, BTreeMap<u32, i64>> = BTreeMap::new();
         for (a, b, weight) in links {
             let (a, b) = (self.find(a), self.find(b));
             if a != b {
-                add(&mut evidence, a, b, weight);
+                add(&mut evidence, a, b, (STEPS * weight) as i64);
             }
         }
         let pairs = evidence.iter().flat_map(|(&a, row)| {

@@ -4,6 +4,7 @@ use conedim_core::local::quantile;
 use conedim_core::{Analysis, Neighborhood, Note, NoteCode, Request, Result};
 use conedim_geometry::quadratic_terms;
 use conedim_profile::{Profile, Spectrum};
+use statrs::function::gamma::gamma;
 
 use crate::local::WHOLE_RATIO;
 use crate::sampling::Sampling;
@@ -34,7 +35,7 @@ pub(crate) struct Scale {
     pub width: usize,
     /// The scatter of points about their sheets along one axis, in the data's units.
     pub noise: f64,
-    /// The mean distance to the nearest neighbour.
+    /// The mean distance to the nearest neighbour, along the sheet.
     pub spacing: f64,
     /// The mean distance to the neighbour of rank [`REACH_RANK`].
     pub reach: f64,
@@ -75,15 +76,20 @@ impl Scale {
         let near = analysis.neighborhoods(&near)?;
         let nearest = near.map(|around| around.prefix(1).radius())?;
         let thickness = rung.thickness(dimension, 0.3);
+        let (sampling, mut spacing) = (Sampling::of(&near, dimension)?, capped_mean(&nearest));
+        if sampling == Sampling::Random {
+            // Noise across the sheet parts the nearest neighbours, but hardly widens a whole patch.
+            spacing = spacing.min(rung.spacing(dimension));
+        }
         let scale = Self {
             neighbors,
             widening: rung.neighbors / least,
             dimension,
             width: (2 * dimension + 1).clamp(4, dimension + 4).min(2 * WIDEST),
             noise: noises.into_iter().flatten().reduce(f64::min).unwrap_or(0.0),
-            spacing: capped_mean(&nearest),
+            spacing,
             reach: capped_mean(&near.map(|around| around.radius())?),
-            sampling: Sampling::of(&near, dimension)?,
+            sampling,
             has_tangents,
             is_rough: !has_tangents || thickness.is_nan() || thickness > THICKEST,
             doubt: None,
@@ -154,6 +160,13 @@ impl Rung {
             rungs.push(Self::new(analysis, 2 * last.neighbors)?);
         }
         Ok(rungs)
+    }
+
+    /// The mean distance to the nearest neighbour among random points that fill these radii.
+    fn spacing(&self, dimension: usize) -> f64 {
+        let radii: Vec<f64> = self.balls.iter().map(|ball| ball.1).collect();
+        let power = (dimension as f64).recip();
+        gamma(1.0 + power) * capped_mean(&radii) / (self.neighbors as f64).powf(power)
     }
 
     /// The median spread along the second direction, over that along the first.

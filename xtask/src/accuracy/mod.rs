@@ -30,6 +30,9 @@ pub struct Options {
     /// Score `auto` and one method of each family on a third of the cases, and fail on a regression
     #[arg(long, conflicts_with_all = ["suite", "method"])]
     check: bool,
+    /// Score only the boundary, the intersections and the pieces
+    #[arg(long, conflicts_with_all = ["suite", "method", "check"])]
+    structure: bool,
 }
 
 /// One case with each method's answer.
@@ -44,6 +47,10 @@ struct Row {
 pub fn run(options: &Options) -> Result<()> {
     if options.check {
         return check(options.seed);
+    }
+    if options.structure {
+        println!("{}", structure::tables(options.seed)?);
+        return Ok(());
     }
     let mut names = options.method.clone();
     if names.is_empty() {

@@ -1,29 +1,30 @@
 //! Which sheets of overlapping patches continue each other.
+//!
+//! The evidence is a log-likelihood ratio. If two sheets are one, a point that is seen on either is
+//! on both, unless it was mislabelled. If they are not, that is a toss-up at best, as when one was
+//! fitted to halves of two true sheets.
 
 use std::collections::BTreeMap;
 
 use conedim_core::JunctionKind;
 use rayon::prelude::*;
 
-use super::patch::Content;
+use super::patch::{Content, SheetSummary};
 use super::{Atlas, Patch};
 use crate::groups::Groups;
 use crate::local::{Junction, SEAM};
 use crate::sampling::Sampling;
 
 /// Two plain patches are one sheet, with no room for a crossing between them.
-const CERTAIN: i64 = i64::MAX;
-/// Two thin sheets hold the same points where their patches overlap.
-const AGREE: i64 = 100;
-/// The same for two exact sheets and many points, which outweighs a piece crossing itself.
-const MATCH: i64 = 3000;
-/// Two sheets merely share points. Unopposed, this still joins them across a rough place.
-const TOUCH: i64 = 1;
-/// Two sheets of one patch cross.
-const CROSS: i64 = -1000;
-/// Two sheets of one patch meet at a crease, or two curves cross. Few links run along a curve, and
-/// they must be able to hold together one that crosses itself.
-const MEET: i64 = -100;
+const CERTAIN: f64 = f64::INFINITY;
+/// Sharing points is no evidence. It only settles which way a rough place is joined.
+const TOUCH: f64 = 1e-3;
+
+/// The log-likelihood ratio that two sheets are one, from the points on `both` and on `only_one`.
+fn evidence(sheets: [SheetSummary; 2], both: usize, only_one: usize) -> f64 {
+    let mislabelled = sheets[0].confusion.max(sheets[1].confusion);
+    both as f64 * (2.0 * (1.0 - mislabelled)).ln() + only_one as f64 * (2.0 * mislabelled).ln()
+}
 
 /// The evidence on which sheets belong together. Sheets are numbered patch by patch.
 #[derive(Debug)]
@@ -32,7 +33,7 @@ pub(crate) struct Links {
     first_sheets: Vec<u32>,
     /// The sheets that certainly belong together.
     certain: Groups,
-    weighed: Vec<(u32, u32, i64)>,
+    weighed: Vec<(u32, u32, f64)>,
     /// Whether a sheet can be followed far, as the accidents of a rough place cannot.
     anchored: Vec<bool>,
 }
@@ -72,9 +73,11 @@ impl Links {
     /// A sheet is anchored if agreement links it to a patch that it has to itself, to a few exact
     /// sheets, or to many others.
     fn find_anchored(&self, atlas: &Atlas) -> Vec<bool> {
+        /// Odds of twenty to one.
+        const AGREEMENT: f64 = 3.0;
         let many = (atlas.patches.len() / 8).max(2);
         let mut groups = self.certain.clone();
-        for &(a, b, _) in self.weighed.iter().filter(|link| link.2 >= AGREE) {
+        for &(a, b, _) in self.weighed.iter().filter(|link| link.2 >= AGREEMENT) {
             groups.join(a, b);
         }
         let groups = groups.into_labels();
@@ -135,10 +138,16 @@ impl Links {
         let meetings = (0..atlas.patches.len()).flat_map(|patch| {
             self.junctions(atlas, patch).map(move |junction| {
                 let [a, b] = junction.parts.map(|sheet| self.number(patch, sheet) as u32);
-                let is_curve = |&sheet: &usize| atlas.patches[patch].sheet(sheet).dimension == 1;
-                let is_firm =
-                    junction.kind == JunctionKind::Crossing && !junction.parts.iter().all(is_curve);
-                (a, b, if is_firm { CROSS } else { MEET })
+                let patch = &atlas.patches[patch];
+                let clear = |sheet: usize| {
+                    let places = 0..patch.points.len();
+                    places
+                        .filter(|&at| patch.clear_label(at) == Some(sheet))
+                        .count()
+                };
+                let [first, second] = junction.parts.map(clear);
+                let sheets = junction.parts.map(|sheet| patch.sheet(sheet));
+                (a, b, evidence(sheets, 0, first.min(second)))
             })
         });
         let mut groups = self.certain.clone();
@@ -183,12 +192,12 @@ fn borne_out<'a>(
     seen
 }
 
-fn links_from(atlas: &Atlas, first_sheets: &[u32], index: usize) -> Vec<(u32, u32, i64)> {
+fn links_from(atlas: &Atlas, first_sheets: &[u32], index: usize) -> Vec<(u32, u32, f64)> {
     let patch = &atlas.patches[index];
     let mut links = Vec::new();
     for other_index in atlas.overlapping(index) {
         let other = &atlas.patches[other_index];
-        let link = |(a, b, weight): (usize, usize, i64)| {
+        let link = |(a, b, weight): (usize, usize, f64)| {
             (
                 first_sheets[index] + a as u32,
                 first_sheets[other_index] + b as u32,
@@ -212,8 +221,7 @@ fn links_from(atlas: &Atlas, first_sheets: &[u32], index: usize) -> Vec<(u32, u3
 }
 
 /// The evidence that a sheet of one patch and a sheet of the other are the same.
-fn compare(first: &Patch, second: &Patch) -> impl Iterator<Item = (usize, usize, i64)> {
-    const FEWEST_SHARED: usize = 4;
+fn compare(first: &Patch, second: &Patch) -> impl Iterator<Item = (usize, usize, f64)> {
     // Shared points by their sheet in each patch. The last row and column count strays.
     const STRAY: usize = 3;
     let mut shared = [[0; STRAY + 1]; STRAY + 1];
@@ -237,14 +245,10 @@ fn compare(first: &Patch, second: &Patch) -> impl Iterator<Item = (usize, usize,
         let (sheets, both) = ([first.sheet(a), second.sheet(b)], shared[a][b]);
         let either =
             shared[a].iter().sum::<usize>() + shared.iter().map(|row| row[b]).sum::<usize>() - both;
-        let agree =
-            both >= FEWEST_SHARED && 5 * both >= 4 * either && sheets.iter().all(|it| it.is_thin);
-        let exact =
-            both >= 3 * FEWEST_SHARED && both == either && sheets.iter().all(|it| it.is_exact);
-        let weight = match (agree, exact) {
-            (true, true) => MATCH,
-            (true, false) => AGREE,
-            _ => TOUCH,
+        // Disagreement may also come from a failed fit, so only a junction counts against.
+        let weight = match sheets.iter().all(|it| it.is_thin) {
+            true => evidence(sheets, both, either - both).max(TOUCH),
+            false => TOUCH,
         };
         (both > 0 && sheets[0].dimension == sheets[1].dimension).then_some((a, b, weight))
     })

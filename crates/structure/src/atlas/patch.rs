@@ -5,7 +5,7 @@ use conedim_core::{JunctionKind, Neighborhood};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::local::{Frame, Junction, Sheet, split};
+use crate::local::{Frame, Junction, Sheet, confusion, split};
 use crate::sampling::Sampling;
 use crate::scale::Scale;
 
@@ -46,6 +46,8 @@ pub(crate) struct SheetSummary {
     pub is_thin: bool,
     /// Whether it fits so closely that it cannot be halves of two different sheets.
     pub is_exact: bool,
+    /// The chance that a point of another sheet is taken for one of its own.
+    pub confusion: f64,
 }
 
 impl Patch {
@@ -70,6 +72,7 @@ impl Patch {
                 dimension,
                 is_thin: true,
                 is_exact: true,
+                confusion: confusion(0.0),
             },
             Content::Mixed(mixture) => mixture.sheets[index],
         }
@@ -219,6 +222,7 @@ impl<'s> Examiner<'s> {
         let sheets = split.parts.iter().map(|part| SheetSummary {
             dimension: part.sheet.dimension(),
             is_exact: part.is_exact(),
+            confusion: confusion(part.thickness),
             is_thin: part.thickness <= 1.2 * thin_limit(noise)
                 && (part.sheet.normals() > 0 || part.sheet.dimension() <= self.scale.dimension),
         });

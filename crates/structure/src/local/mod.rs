@@ -10,5 +10,6 @@ mod split;
 
 pub(crate) use frame::Frame;
 pub(crate) use junction::{Junction, SEAM};
+pub(crate) use part::confusion;
 pub(crate) use sheet::Sheet;
 pub(crate) use split::{MAX_DIMENSION, Split, WHOLE_RATIO, split};

@@ -11,6 +11,11 @@ const PRICE: f64 = 2.0;
 /// No sheet counts as thinner than this, or rounding would decide between exact fits.
 pub(super) const THINNEST: f64 = 0.003;
 
+/// The chance that a point of a shapeless cloud lies within a sheet of this thickness, up to even odds.
+pub(crate) fn confusion(thickness: f64) -> f64 {
+    (thickness.max(THINNEST) / SHAPELESS).min(0.5)
+}
+
 /// A sheet, and how well it explains each point.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Part {

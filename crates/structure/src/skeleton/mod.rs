@@ -41,12 +41,29 @@ pub(crate) struct Node {
 impl Skeleton {
     pub fn new(all: &Analysis<'_>) -> Result<Self> {
         let graph = Graph::new(all)?;
+        let cells = 0..graph.links.len() as u32;
+        let mut is_core: Vec<bool> = cells.map(|cell| graph.is_branching(cell)).collect();
+        let (skeleton, bridges) = Self::around(all, &graph, &is_core);
+        if bridges.is_empty() {
+            return Ok(skeleton);
+        }
+        // Curves that cross at a shallow angle run together for a while, and that is all one node.
+        bridges
+            .iter()
+            .for_each(|&cell| is_core[cell as usize] = true);
+        Ok(Self::around(all, &graph, &is_core).0)
+    }
+
+    /// The skeleton whose nodes are the runs of core cells, and the cells that bridge two halves of
+    /// a crossing.
+    fn around(all: &Analysis<'_>, graph: &Graph, is_core: &[bool]) -> (Self, Vec<u32>) {
         let count = graph.links.len() as u32;
+        let is_core = |cell: u32| is_core[cell as usize];
         let next = |cell: u32| graph.links[cell as usize].iter().copied();
-        // Branching cells that touch are one node, and the other cells form chains.
+        // Core cells that touch are one node, and the other cells form chains.
         let mut groups = Groups::new(count as usize);
         for cell in 0..count {
-            let alike = next(cell).filter(|&it| graph.is_branching(it) == graph.is_branching(cell));
+            let alike = next(cell).filter(|&it| is_core(it) == is_core(cell));
             alike.for_each(|other| groups.join(cell, other));
         }
         let mut members = vec![Vec::new(); count as usize];
@@ -56,7 +73,7 @@ impl Skeleton {
             .zip(0..)
             .for_each(|(&cell, point)| members[cell as usize].push(point));
         let mut branching: Vec<_> = (0..count)
-            .filter(|&it| graph.is_branching(it))
+            .filter(|&it| is_core(it))
             .map(|it| (groups.find(it), it))
             .collect();
         branching.sort_unstable();
@@ -77,7 +94,7 @@ impl Skeleton {
             for (arm, &start) in starts.iter().enumerate() {
                 let cells = graph.around(&[start], ARM_CELLS - 1).into_iter();
                 cells
-                    .filter(|&it| !graph.is_branching(it))
+                    .filter(|&it| !is_core(it))
                     .for_each(|cell| add(cell, Some(arm)));
             }
             let arms = Arms::fit(all, graph.centres[core[0] as usize], &points, starts.len());
@@ -128,14 +145,12 @@ impl Skeleton {
                     && others.all(|&other| sizes[other as usize] > STUB * sizes[stub as usize])
             }));
         }
-        let is_half = |(node, stem): &(Node, &Option<u32>)| {
-            let is_shared =
-                stem.is_some() && stems.iter().filter(|other| other == stem).count() > 1;
-            is_shared || node.branches.iter().any(|branch| stubs.contains(branch))
-        };
-        let whole = nodes.into_iter().zip(&stems).filter(|it| !is_half(it));
-        let nodes = whole.map(|(node, _)| node).collect();
-        Ok(Self { labels, nodes })
+        let shared = stems.iter().flatten();
+        stubs.extend(
+            shared.filter(|&&stem| stems.iter().filter(|it| **it == Some(stem)).count() > 1),
+        );
+        let bridges = (0..count).filter(|&cell| stubs.contains(&groups.find(cell)));
+        (Self { labels, nodes }, bridges.collect())
     }
 }
 

@@ -26,6 +26,8 @@ impl Corner {
 pub(super) struct Cell {
     pub corners: Vec<Corner>,
     spare: Vec<Corner>,
+    /// No site whose squared distance is above this can cut it.
+    horizon: f64,
 }
 
 pub(super) fn along(a: [f64; 2], b: [f64; 2]) -> f64 {
@@ -53,6 +55,7 @@ impl Cell {
 
     fn open(&mut self) {
         let square = [[FAR, FAR], [-FAR, FAR], [-FAR, -FAR], [FAR, -FAR]];
+        self.horizon = f64::INFINITY;
         self.corners.clear();
         self.corners
             .extend(square.map(|at| Corner { at, site: None }));
@@ -79,7 +82,13 @@ impl Cell {
     /// Keeps the side of the site's bisector that holds the origin, and says whether that took any.
     fn cut(&mut self, (site, square): Site, index: usize) -> bool {
         let beyond = |corner: &Corner| along(corner.at, site) - square / 2.0;
-        if self.corners.iter().all(|corner| beyond(corner) <= 0.0) {
+        if square > self.horizon
+            || self
+                .corners
+                .iter()
+                .fold(0.0, |most, it| beyond(it).max(most))
+                == 0.0
+        {
             return false;
         }
         self.spare.clear();
@@ -98,6 +107,8 @@ impl Cell {
             }
         }
         std::mem::swap(&mut self.corners, &mut self.spare);
+        let squares = self.corners.iter().map(|it| along(it.at, it.at));
+        self.horizon = 4.0 * squares.fold(0.0, f64::max);
         true
     }
 }

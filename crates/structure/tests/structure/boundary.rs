@@ -123,6 +123,6 @@ fn a_rim_shows_through_noise_in_many_columns() {
             * 3000_f64.sqrt()
     };
     let [recall, _] = crate::found_and_right(&found.flags, |row| spacings(row) < 0.5);
-    let [_, precision] = crate::found_and_right(&found.flags, |row| spacings(row) < 3.0);
+    let [_, precision] = crate::found_and_right(&found.flags, |row| spacings(row) < 2.0);
     assert!(recall >= 0.9 && precision >= 0.9, "{recall}, {precision}");
 }

@@ -92,6 +92,8 @@ fn a_shallow_crossing_is_not_cut_like_two_forks() {
         let case = crate::Case::new("crossing-circles:angle=30", |it| {
             it.points(3000).seed(seed).noise(0.002065)
         });
+        let found = case.analysis.detect(&Intersections).unwrap();
+        case.assert_traced(&found.flags, 20, |truth| truth.crossing_distance);
         assert_eq!(
             Separate.run(&case.analysis).unwrap().pieces.len(),
             2,
