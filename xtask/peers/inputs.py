@@ -50,6 +50,22 @@ def heavy_tailed(random: Generator, rows: int, columns: int) -> Array:
     return random.normal(size=(rows, columns)) / np.abs(random.normal(size=(rows, 1)))
 
 
+def embeddings(random: Generator, rows: int, columns: int) -> Array:
+    """Unit vectors on 200 overlapping patches of 16 dimensions, with a little noise in all."""
+    shape = np.random.default_rng(columns)
+    # Variance falls along the columns, as it does along an embedding's principal axes.
+    spectrum = np.arange(1, columns + 1) ** -0.25
+    patch = random.integers(200, size=rows)
+    points = np.empty((rows, columns), np.float32)
+    for number in range(200):
+        members = np.flatnonzero(patch == number)
+        centre, *axes = shape.normal(size=(17, columns)) * spectrum
+        along = random.normal(size=(len(members), 16)) @ np.array(axes) / 4
+        own = centre / 2 + along + 0.2 * spectrum * random.standard_normal(along.shape, np.float32)
+        points[members] = own / np.linalg.norm(own, axis=1, keepdims=True)
+    return points
+
+
 def crossing_planes(random: Generator, rows: int, columns: int) -> Array:
     along, across = random.uniform(-1, 1, (2, rows))
     tilt = random.integers(2, size=rows) * np.pi / 3
@@ -90,6 +106,7 @@ FAMILIES: dict[str, Callable[[Generator, int, int], Array]] = {
     "clusters": clusters,
     "duplicated": duplicated,
     "heavy-tailed": heavy_tailed,
+    "embeddings": embeddings,
     "crossing-planes": crossing_planes,
     "henon": henon,
     "lorenz": lorenz,
@@ -107,7 +124,7 @@ def write(family: str, rows: int, columns: int, path: Path, mnist_images: Path) 
             return np.frombuffer(pixels, np.uint8).reshape(count, columns)
         points = FAMILIES[family](random, count, columns)
         # Embeddings come as float32, and coordinates as float64.
-        return points.astype(np.float32) if columns > 32 else points
+        return points.astype(np.float32, copy=False) if columns > 32 else points
 
     partial = path.with_name(f"partial-{path.name}")
     if path.suffix == ".npy":

@@ -22,6 +22,15 @@ pub enum Error {
     ZeroVector { row: usize },
     #[error("values as large as {largest:e} have distances that may overflow; scale the data down")]
     Overflow { largest: f64 },
+    #[error(
+        "row {row}, column {column} (counting from 0) is {value:e}, so far from the other values that \
+         no floating-point number can hold the squares of both; correct or remove that row"
+    )]
+    TooFar {
+        row: usize,
+        column: usize,
+        value: f64,
+    },
     #[error("a distance matrix must be square, but this one is {rows} x {columns}")]
     NotSquare { rows: usize, columns: usize },
     #[error(

@@ -22,6 +22,7 @@ pub struct Graph {
     lengths: Vec<u32>,
     indices: Buffer<u32>,
     distances: Buffer<f64>,
+    recall: Option<f64>,
 }
 
 /// The neighbours of one query.
@@ -46,6 +47,15 @@ impl Graph {
     /// The most neighbours that a row holds.
     pub fn k(&self) -> usize {
         self.k
+    }
+
+    /// The share of the true neighbours that it holds, as measured on a sample. `None` if it is exact.
+    pub fn recall(&self) -> Option<f64> {
+        self.recall
+    }
+
+    pub(crate) fn set_recall(&mut self, recall: f64) {
+        self.recall = Some(recall);
     }
 
     /// The number of queries.
@@ -130,6 +140,7 @@ impl Graph {
             indices: Buffer::zeroed(order.len() * k)?,
             distances: Buffer::zeroed(order.len() * k)?,
             order,
+            recall: None,
         })
     }
 

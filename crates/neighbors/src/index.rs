@@ -10,7 +10,7 @@ use crate::distance::NARROW_COLUMNS;
 use crate::engines::sparse::Sparse;
 use crate::engines::tiles::{Purpose, Table, Tiles};
 use crate::engines::tree::Tree;
-use crate::engines::{Context, circles, linfa, scan};
+use crate::engines::{Context, circles, scan};
 use crate::error::check_size;
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
@@ -34,7 +34,7 @@ pub enum Engine {
     Tree,
     /// Tiles of pairs, filtered by a low-precision product and rechecked exactly.
     Tiles,
-    /// The k-d tree of linfa-nn. Pairs are counted by [`Scan`](Self::Scan).
+    /// The k-d tree of linfa-nn, with the cargo feature `linfa`. Pairs are counted by [`Scan`](Self::Scan).
     Linfa,
     /// Every distance in turn. A distance matrix always uses this. Sparse rows and columns that
     /// wrap have engines of their own, which any other choice stands for.
@@ -60,7 +60,7 @@ impl std::str::FromStr for Engine {
     }
 }
 
-/// Answers exact searches and pair counts on one [`Space`].
+/// Answers searches and pair counts on one [`Space`].
 ///
 /// What the engine needs is built on first use and kept for later calls.
 #[derive(Debug)]
@@ -127,15 +127,38 @@ impl<'a> Index<'a> {
             let bent = built_once(&self.bent, bend)?;
             return circles::nearest(context, search, |search| bent.nearest(search));
         }
+        if matches!(search.queries, Queries::All)
+            && !search.limits_distance()
+            && self.approximates(search.k)?
+        {
+            let tiles = self.tiles(Purpose::Searching)?;
+            return match search.recall {
+                Some(recall @ ..1.0) => tiles.approximate(context, search, recall),
+                _ => self.monitor.forecasting(|| tiles.nearest(context, search)),
+            };
+        }
         match self.choose_engine(search.k)? {
             Engine::Tree => self.tree()?.nearest(context, search),
             Engine::Tiles if Table::suits(&self.space, search) => {
                 built_once(&self.table, || Table::new(context))?.nearest(context, search)
             }
             Engine::Tiles => self.tiles(Purpose::Searching)?.nearest(context, search),
-            Engine::Linfa => linfa::nearest(context, search),
+            #[cfg(feature = "linfa")]
+            Engine::Linfa => crate::engines::linfa::nearest(context, search),
+            #[cfg(not(feature = "linfa"))]
+            Engine::Linfa => Err(crate::Error::Mismatch(
+                "the linfa engine needs the cargo feature `linfa`".into(),
+            )),
             Engine::Scan | Engine::Auto => scan::nearest(context, search),
         }
+    }
+
+    /// Whether a search for the `k` nearest of every point would make use of a [recall](Search::recall).
+    /// It does not on small, sparse or narrow data, where the exact search is as quick.
+    pub fn approximates(&self, k: usize) -> Result<bool> {
+        Ok(self.space.len() > Tiles::FEWEST_APPROXIMATED
+            && self.choose_engine(k)? == Engine::Tiles
+            && self.tiles(Purpose::Searching)?.suit_approximating(k))
     }
 
     /// The size of the fullest neighbourhood of this radius, around `centres` or all points. A
@@ -307,7 +330,7 @@ impl<'a> Index<'a> {
             NARROW_COLUMNS,
             remedy,
         )?;
-        built_once(&self.tree, || Tree::new(&self.space))
+        built_once(&self.tree, || Tree::new(self.context()))
     }
 
     fn tiles(&self, purpose: Purpose) -> Result<&Tiles> {

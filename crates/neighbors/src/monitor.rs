@@ -1,7 +1,8 @@
 //! Progress out, cancellation in.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use crate::{Error, Result};
 
@@ -17,6 +18,8 @@ struct State {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    /// When the stage began, if it is an exact search that a recall would shorten.
+    exact_since: Mutex<Option<Instant>>,
 }
 
 /// How far the current stage has come.
@@ -33,7 +36,7 @@ pub struct Progress {
 impl Monitor {
     /// Starts a stage of `total` steps.
     pub fn begin(&self, stage: &'static str, total: usize) {
-        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
+        *lock(&self.0.stage) = stage;
         self.0.done.store(0, Relaxed);
         self.0.total.store(total as u64, Relaxed);
     }
@@ -58,10 +61,33 @@ impl Monitor {
     pub fn progress(&self) -> Progress {
         let total = self.0.total.load(Relaxed);
         Progress {
-            stage: *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner),
+            stage: *lock(&self.0.stage),
             done: self.0.done.load(Relaxed).min(total),
             total,
         }
+    }
+
+    /// Runs an exact `search` that a [recall](crate::Search::recall) would shorten.
+    pub(crate) fn forecasting<T>(&self, search: impl FnOnce() -> T) -> T {
+        self.begin("", 0);
+        *lock(&self.0.exact_since) = Some(Instant::now());
+        let result = search();
+        *lock(&self.0.exact_since) = None;
+        result
+    }
+
+    /// How long the running search will take in all, if it is a long and exact one that a
+    /// [recall](crate::Search::recall) would shorten.
+    pub fn long_exact_search(&self) -> Option<Duration> {
+        /// The first tiles are the slowest, so an earlier forecast would be too long.
+        const SETTLED: Duration = Duration::from_secs(5);
+        const LONG: Duration = Duration::from_secs(30);
+        let elapsed = lock(&self.0.exact_since).map(|start| start.elapsed())?;
+        let Progress { done, total, .. } = self.progress();
+        let whole = Duration::try_from_secs_f64(elapsed.as_secs_f64() * total as f64 / done as f64);
+        whole
+            .ok()
+            .filter(|&whole| elapsed >= SETTLED && whole >= LONG)
     }
 
     /// Makes the work stop soon with [`Error::Cancelled`].
@@ -73,4 +99,8 @@ impl Monitor {
     pub fn resume(&self) {
         self.0.cancelled.store(false, Relaxed);
     }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -283,6 +283,15 @@ impl<'a> Points<'a> {
         }
     }
 
+    /// Other dense rows with the same columns.
+    pub(crate) fn with_values(&self, values: Vec<f64>) -> Points<'static> {
+        let shape = (values.len() / self.columns, self.columns);
+        Points {
+            periods: self.periods.clone(),
+            ..Points::new(Cow::Owned(values), shape)
+        }
+    }
+
     /// The rows and columns of a square matrix that belong to the given points.
     pub(crate) fn select_square(&self, points: &[u32]) -> Points<'static> {
         with_values!(self, |values| {

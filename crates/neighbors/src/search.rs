@@ -121,6 +121,7 @@ impl<'s> Queries<'s> {
                     "outside queries must be sparse if the data is, and wrap as it does".into(),
                 ))
             }
+            Self::Foreign(queries) => space.check_reaches(queries),
             _ => Ok(()),
         }
     }
@@ -135,6 +136,7 @@ pub struct Search<'s> {
     pub(crate) radius: Option<f64>,
     pub(crate) ceilings: Option<&'s [f64]>,
     pub(crate) window: Option<Window<'s>>,
+    pub(crate) recall: Option<f64>,
 }
 
 impl<'s> Search<'s> {
@@ -147,6 +149,7 @@ impl<'s> Search<'s> {
             radius: None,
             ceilings: None,
             window: None,
+            recall: None,
         }
     }
 
@@ -196,13 +199,19 @@ impl<'s> Search<'s> {
         Self { window, ..self }
     }
 
-    /// Whether this asks for simply the k nearest of points of the data.
+    /// Allows a graph of all points that holds only this share of the true neighbours, where that is
+    /// quicker. Its distances are still exact, and [`Graph::recall`](crate::Graph::recall) has the share.
+    pub fn recall(self, recall: Option<f64>) -> Self {
+        Self { recall, ..self }
+    }
+
+    /// Whether this asks for simply the k nearest.
     pub(crate) fn is_plain(&self) -> bool {
-        !matches!(self.queries, Queries::Foreign(_))
-            && self.beyond.is_none()
-            && self.radius.is_none()
-            && self.ceilings.is_none()
-            && self.window.is_none()
+        !self.limits_distance() && self.window.is_none()
+    }
+
+    pub(crate) fn limits_distance(&self) -> bool {
+        self.beyond.is_some() || self.radius.is_some() || self.ceilings.is_some()
     }
 
     /// The greatest distance at which `query` takes a neighbour.
@@ -245,6 +254,14 @@ impl<'s> Search<'s> {
         if !self.ceilings.is_none_or(usable) {
             return Err(Error::Mismatch(format!(
                 "each of the {queries} queries needs one radius that is not negative"
+            )));
+        }
+        if let Some(recall) = self
+            .recall
+            .filter(|&recall| !(recall > 0.0 && recall <= 1.0))
+        {
+            return Err(Error::Mismatch(format!(
+                "the recall must be above 0 and at most 1, as in 0.95, but it is {recall:?}"
             )));
         }
         self.window.map_or(Ok(()), |window| window.check(points))

@@ -1,6 +1,7 @@
 //! The ways to answer a search or a count. All give the same answers.
 
 pub(crate) mod circles;
+#[cfg(feature = "linfa")]
 pub(crate) mod linfa;
 mod order;
 mod ranks;

@@ -3,13 +3,21 @@
 //! Kernels are written once against [`Isa`] and run through [`with_isa`]. Everything that they call
 //! must be `#[inline(always)]`, or it is compiled without those instructions.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
+mod bytes;
+mod level;
+mod portable;
 #[cfg(target_arch = "x86_64")]
-pub(crate) mod x86;
+mod x86;
 
 use bytemuck::{Pod, bytes_of, bytes_of_mut, cast, pod_read_unaligned};
 use pulp::Simd;
 use wide::{i16x8, i32x4};
 
+pub(crate) use self::bytes::{ByteProduct, ByteRules, NARROW_RUN};
+pub(crate) use self::level::{Level, compiled_for, once, vectorized, with_bytes, with_isa};
+pub(crate) use self::portable::Portable;
 use crate::distance::Norm;
 
 pub(crate) const LANES: usize = 16;
@@ -17,80 +25,6 @@ pub(crate) type F32s = [f32; LANES];
 pub(crate) type U32s = [u32; LANES];
 pub(crate) type F64s = [f64; LANES];
 pub(crate) type U64s = [u64; LANES];
-
-/// An instruction set that this processor has.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Level {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(pulp::x86::V3),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
-}
-
-impl Level {
-    /// All of them, the best last.
-    pub fn available() -> impl Iterator<Item = Self> {
-        [
-            Some(Self::Portable),
-            #[cfg(target_arch = "x86_64")]
-            pulp::x86::V3::try_new().map(Self::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx512::try_new().map(Self::Avx512),
-        ]
-        .into_iter()
-        .flatten()
-    }
-
-    pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
-    }
-
-    /// Whether a product of bytes runs faster than one of 16-bit integers.
-    pub fn has_fast_bytes(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if let Self::Avx512(_) = self {
-            return true;
-        }
-        false
-    }
-}
-
-/// Evaluates `$body` with `$isa` bound to the [`Isa`] of a [`Level`], compiled for its instructions.
-macro_rules! with_isa {
-    ($level:expr, |$isa:ident| $body:expr) => {
-        match $level {
-            $crate::simd::Level::Portable => {
-                let $isa = $crate::simd::Portable;
-                $body
-            }
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx2($isa) => $isa.vectorize($crate::simd::once(
-                #[inline(always)]
-                || $body,
-            )),
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx512($isa) => $isa.vectorize($crate::simd::once(
-                #[inline(always)]
-                || $body,
-            )),
-        }
-    };
-}
-pub(crate) use with_isa;
-
-/// Makes a closure `FnOnce`. Any other kind is called through a shim that is not inlined, which
-/// leaves the body without the vector instructions.
-#[inline(always)]
-pub(crate) fn once<R, F: FnOnce() -> R>(body: F) -> F {
-    body
-}
-
-/// Runs plain code compiled for the best instructions, for loops that the compiler vectorises.
-#[inline(always)]
-pub(crate) fn vectorized<R>(body: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(body)
-}
 
 /// Applies an operation on native vectors to each part of sixteen lanes.
 #[inline(always)]
@@ -121,15 +55,24 @@ pub(crate) fn lanewise<T>(lane: impl FnMut(usize) -> T) -> [T; LANES] {
     std::array::from_fn(lane)
 }
 
-/// The operations of the kernels. The defaults are portable; x86 replaces those that pulp lacks.
+/// The operations of the kernels. Each instruction set replaces the defaults that it can do better.
+///
+/// A *key* is the bits of a finite `f32` that is not negative.
 pub(crate) trait Isa: Copy + Send + Sync {
     type Simd: Simd;
-    /// Whether there are registers for sixteen running sums of sixteen lanes.
-    const WIDE: bool = false;
+    /// The running sums of sixteen lanes that fit the registers beside their operands.
+    const SUMS: usize = 4;
+    /// Whether one register holds all the lanes.
+    const WIDE: bool = Self::SUMS == 16;
     /// Whether a fused multiply-add is one instruction.
     const FUSED: bool = true;
 
     fn simd(self) -> Self::Simd;
+
+    /// The `f32` lanes of one register.
+    fn width(self) -> usize {
+        Self::Simd::F32_LANES
+    }
 
     binary! {
         add: F32s = add_f32s;
@@ -141,6 +84,8 @@ pub(crate) trait Isa: Copy + Send + Sync {
         and_u32: U32s = and_u32s;
         or_u32: U32s = or_u32s;
         xor_u32: U32s = xor_u32s;
+        min_key: U32s = min_u32s;
+        max_key: U32s = max_u32s;
         min_u32: U32s = min_u32s;
         max_u32: U32s = max_u32s;
         add_f64: F64s = add_f64s;
@@ -190,15 +135,18 @@ pub(crate) trait Isa: Copy + Send + Sync {
     }
 
     /// One bit per lane, set where `a <= b`.
-    #[inline(always)]
-    fn at_most(self, a: F32s, b: F32s) -> u16 {
-        (0..LANES).fold(0, |bits, lane| bits | u16::from(a[lane] <= b[lane]) << lane)
-    }
+    fn at_most(self, a: F32s, b: F32s) -> u16;
 
-    /// One bit per lane, set where `a < b`.
+    /// One bit per lane, set where `a < b`. Both must be below 2^31.
+    fn less(self, a: U32s, b: U32s) -> u16;
+
+    /// One bit per lane, set where it is not 0.
     #[inline(always)]
-    fn less(self, a: U32s, b: U32s) -> u16 {
-        (0..LANES).fold(0, |bits, lane| bits | u16::from(a[lane] < b[lane]) << lane)
+    fn nonzero(self, a: U32s) -> u16 {
+        self.less(
+            [0; LANES],
+            lanewise(|lane| (a[lane] | a[lane] >> 1) & u32::MAX >> 1),
+        )
     }
 
     /// Adds 1 to `counts` where `a <= b`.
@@ -259,16 +207,6 @@ pub(crate) trait Isa: Copy + Send + Sync {
         )
     }
 
-    /// Adds to each lane the dot product of its four `u8` in `a` and its four `i8` in `b`.
-    #[inline(always)]
-    fn dot_bytes(self, sums: U32s, a: U32s, b: U32s) -> U32s {
-        lanewise(|lane| {
-            let pairs = a[lane].to_ne_bytes().into_iter().zip(b[lane].to_ne_bytes());
-            sums[lane]
-                .wrapping_add_signed(pairs.map(|(a, b)| i32::from(a) * i32::from(b as i8)).sum())
-        })
-    }
-
     /// Merges the upper half of the lanes into the lower, until one is left.
     #[inline(always)]
     fn merge_lanes<N: Norm>(self, mut totals: F64s) -> f64 {
@@ -309,27 +247,26 @@ pub(crate) trait Isa: Copy + Send + Sync {
     }
 }
 
-/// Plain arrays, which the compiler turns into the target's baseline vectors.
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
-
-impl Isa for Portable {
-    type Simd = pulp::Scalar128b;
-    const FUSED: bool = false;
-
-    #[inline(always)]
-    fn simd(self) -> Self::Simd {
-        pulp::Scalar128b
-    }
-}
-
 /// Starts loading the beginning of `values` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(values: &[T]) {
-    #[cfg(target_arch = "x86_64")]
-    x86::prefetch(values);
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = values;
+    prefetch_at(values.as_ptr().cast(), size_of_val(values));
+}
+
+/// The same for memory that cannot be borrowed. Any address will do, as nothing is read.
+#[inline(always)]
+pub(crate) fn prefetch_at(start: *const u8, bytes: usize) {
+    const LINE: usize = 64;
+    let bytes = bytes.min(32 * LINE);
+    let fetch = |_offset: usize| {
+        #[cfg(target_arch = "x86_64")]
+        x86::prefetch_line(start.wrapping_add(_offset));
+        #[cfg(target_arch = "aarch64")]
+        arm::prefetch_line(start.wrapping_add(_offset));
+    };
+    (0..bytes.div_ceil(LINE)).for_each(|line| fetch(line * LINE));
+    // Values that start inside a line end inside one more.
+    fetch(bytes.saturating_sub(1));
 }
 
 /// A word whose low 52 bits are `value`, rounded. Unlike a cast, this vectorises.

@@ -1,16 +1,16 @@
-//! AVX2 and AVX-512. All of the crate's `unsafe` is here.
+//! AVX2 and AVX-512, with and without the VNNI integer products.
 
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
     __m256, __m256d, __m256i, __m512d, __m512i, _CMP_LE_OQ, _MM_HINT_T0, _mm_prefetch,
-    _mm512_dpbusd_epi32, _mm512_dpwssd_epi32,
+    _mm256_dpbusd_avx_epi32, _mm512_dpbusd_epi32, _mm512_dpwssd_epi32,
 };
 
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
 
-use super::{F32s, F64s, Isa, LANES, U32s, U64s, by_parts};
+use super::{ByteProduct, ByteRules, F32s, F64s, Isa, LANES, U32s, U64s, by_parts};
 
 use crate::distance::Norm;
 
@@ -30,22 +30,14 @@ mod token {
 }
 
 #[inline(always)]
-pub(super) fn prefetch<T>(values: &[T]) {
-    const LINE: usize = 64;
-    let (start, bytes) = (
-        values.as_ptr().cast::<i8>(),
-        size_of_val(values).min(32 * LINE),
-    );
+pub(super) fn prefetch_line(address: *const u8) {
     // SAFETY: every x86-64 processor has SSE, and a prefetch accesses nothing.
-    let fetch = |offset: usize| unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
-    (0..bytes.div_ceil(LINE)).for_each(|line| fetch(line * LINE));
-    // Values that start inside a line end inside one more.
-    fetch(bytes.saturating_sub(1));
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
 }
 
 impl Isa for Avx512 {
     type Simd = V4;
-    const WIDE: bool = true;
+    const SUMS: usize = 16;
 
     #[inline(always)]
     fn simd(self) -> V4 {
@@ -61,6 +53,11 @@ impl Isa for Avx512 {
     #[inline(always)]
     fn less(self, a: U32s, b: U32s) -> u16 {
         self.simd().cmp_lt_u32x16(cast(a), cast(b)).0
+    }
+
+    #[inline(always)]
+    fn nonzero(self, a: U32s) -> u16 {
+        self.less([0; LANES], a)
     }
 
     #[inline(always)]
@@ -132,9 +129,18 @@ impl Isa for Avx512 {
         // SAFETY: `self` exists only where VNNI was detected.
         cast(unsafe { _mm512_dpwssd_epi32(cast(sums), cast(a), cast(b)) })
     }
+}
+
+impl ByteProduct for Avx512 {
+    type Isa = Self;
 
     #[inline(always)]
-    fn dot_bytes(self, sums: U32s, a: U32s, b: U32s) -> U32s {
+    fn isa(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn dot(self, sums: U32s, a: U32s, b: U32s) -> U32s {
         // SAFETY: `self` exists only where VNNI was detected.
         cast(unsafe { _mm512_dpbusd_epi32(cast(sums), cast(a), cast(b)) })
     }
@@ -191,14 +197,14 @@ impl Isa for V3 {
 
     #[inline(always)]
     fn less(self, a: U32s, b: U32s) -> u16 {
-        let [greater, a]: [[__m256i; 2]; 2] = [cast(self.max_u32(a, b)), cast(a)];
+        let [a, b]: [[__m256i; 2]; 2] = [cast(a), cast(b)];
         let low = self
             .avx
-            ._mm256_movemask_ps(cast(self.avx2._mm256_cmpeq_epi32(greater[0], a[0])));
+            ._mm256_movemask_ps(cast(self.avx2._mm256_cmpgt_epi32(b[0], a[0])));
         let high = self
             .avx
-            ._mm256_movemask_ps(cast(self.avx2._mm256_cmpeq_epi32(greater[1], a[1])));
-        !(low | high << 8) as u16
+            ._mm256_movemask_ps(cast(self.avx2._mm256_cmpgt_epi32(b[1], a[1])));
+        (low | high << 8) as u16
     }
 
     #[inline(always)]
@@ -250,5 +256,91 @@ impl Isa for V3 {
             avx._mm256_cvtpd_ps(c),
             avx._mm256_cvtpd_ps(d),
         ])
+    }
+}
+
+/// Plain AVX2 multiplies bytes into 16-bit sums. Widening each would cost as much as the bytes save.
+impl ByteProduct for V3 {
+    type Isa = Self;
+    const RULES: ByteRules = ByteRules {
+        is_biased: true,
+        is_narrow: true,
+    };
+
+    #[inline(always)]
+    fn isa(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn dot(self, sums: U32s, stored: U32s, signed: U32s) -> U32s {
+        let avx = self.avx2;
+        by_parts(
+            sums,
+            stored,
+            signed,
+            #[inline(always)]
+            |sums, a, b| avx._mm256_add_epi16(sums, avx._mm256_maddubs_epi16(a, b)),
+        )
+    }
+
+    #[inline(always)]
+    fn negate(self, sums: U32s) -> U32s {
+        cast(cast::<_, [u16; 2 * LANES]>(sums).map(u16::wrapping_neg))
+    }
+
+    #[inline(always)]
+    fn widen(self, totals: U32s, sums: U32s) -> U32s {
+        self.dot_shorts(totals, sums, [0x0001_0001; LANES])
+    }
+}
+
+/// Proof that the processor has x86-64-v3 and the 256-bit VNNI products, as Intel's laptops do.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct AvxVnni {
+    pub base: V3,
+    _detected: (),
+}
+
+impl AvxVnni {
+    pub fn try_new() -> Option<Self> {
+        let base = V3::try_new().filter(|_| is_x86_feature_detected!("avxvnni"))?;
+        Some(Self {
+            base,
+            _detected: (),
+        })
+    }
+
+    #[inline(always)]
+    pub fn vectorize<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avxvnni")]
+        fn run<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: `self` exists only where all these features were detected.
+        unsafe { run(body) }
+    }
+}
+
+impl ByteProduct for AvxVnni {
+    type Isa = V3;
+
+    #[inline(always)]
+    fn isa(self) -> V3 {
+        self.base
+    }
+
+    #[inline(always)]
+    fn dot(self, sums: U32s, stored: U32s, signed: U32s) -> U32s {
+        by_parts(
+            sums,
+            stored,
+            signed,
+            #[inline(always)]
+            |sums, a, b| {
+                // SAFETY: `self` exists only where the instruction was detected.
+                unsafe { _mm256_dpbusd_avx_epi32(sums, a, b) }
+            },
+        )
     }
 }

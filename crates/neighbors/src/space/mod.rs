@@ -10,7 +10,7 @@ use std::ops::Range;
 use self::sparse::Weighted;
 use crate::distance::{L2, NARROW_COLUMNS, Norm, between, total_of_bytes, with_norm};
 use crate::points::{Values, with_values};
-use crate::simd::vectorized;
+use crate::simd::{Level, vectorized};
 use crate::{Error, Metric, Points, Result};
 
 /// The most points that a [`Space`] holds.
@@ -26,6 +26,8 @@ pub struct Space<'a> {
     values: Points<'a>,
     kind: Kind,
     precision: f64,
+    /// No value is larger in size.
+    largest: f64,
 }
 
 #[derive(Debug, Clone)]
@@ -38,6 +40,7 @@ enum Kind {
 impl<'a> Space<'a> {
     /// Checks that `points` has rows and columns and only finite values.
     pub fn new(points: impl Into<Points<'a>>, metric: Metric) -> Result<Self> {
+        Level::check()?;
         let mut values = points.into();
         let survey = validate::survey(&values)?;
         if survey.fits_bytes() && values.is_plain() && values.columns() > NARROW_COLUMNS {
@@ -63,15 +66,19 @@ impl<'a> Space<'a> {
                     largest: survey.largest,
                 });
             }
-            _ => Kind::Scaled {
-                metric,
-                weight: survey.safe_weight(),
-            },
+            _ => {
+                let weight = survey.weight();
+                if weight != 1.0 {
+                    validate::resolution(&values, weight)?;
+                }
+                Kind::Scaled { metric, weight }
+            }
         };
         Ok(Self {
             values,
             kind,
             precision: survey.precision(),
+            largest: survey.largest,
         })
     }
 
@@ -84,6 +91,7 @@ impl<'a> Space<'a> {
                 weight: 1.0,
             },
             precision: f64::EPSILON,
+            largest: 0.0,
         }
     }
 
@@ -103,6 +111,7 @@ impl<'a> Space<'a> {
             values,
             kind: Kind::Matrix,
             precision: survey.precision(),
+            largest: survey.largest,
         })
     }
 
@@ -237,6 +246,50 @@ impl<'a> Space<'a> {
             values,
             kind,
             precision: self.precision,
+            largest: self.largest,
+        }
+    }
+
+    /// Fails if the distances from outside `queries` would overflow this space's working units.
+    pub(crate) fn check_reaches(&self, queries: &Space<'_>) -> Result<()> {
+        match self.kind {
+            Kind::Scaled { weight, .. } if queries.largest * weight > validate::HUGE => {
+                Err(Error::Overflow {
+                    largest: queries.largest,
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// One point of `queries`, followed by these `points` of this space, as a dense space of its own.
+    ///
+    /// # Panics
+    /// Unless both spaces have coordinates.
+    pub fn around_query(
+        &self,
+        queries: &Space<'_>,
+        query: usize,
+        points: &[u32],
+    ) -> Space<'static> {
+        let columns = self.columns().expect("outside queries need coordinates");
+        let mut values = vec![0.0; (1 + points.len()) * columns];
+        let own = points.iter().map(|&point| (self, point as usize));
+        let rows = std::iter::once((queries, query)).chain(own);
+        for ((space, point), row) in rows.clone().zip(values.chunks_mut(columns)) {
+            space.values.read_row(point, row);
+        }
+        let kind = match self.kind {
+            Kind::Directions { .. } => Kind::Directions {
+                weights: rows.map(|(space, point)| space.weight(point)).collect(),
+            },
+            ref scaled => scaled.clone(),
+        };
+        Space {
+            values: self.values.with_values(values),
+            kind,
+            precision: self.precision.max(queries.precision),
+            largest: self.largest.max(queries.largest),
         }
     }
 

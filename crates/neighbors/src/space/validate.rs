@@ -11,11 +11,17 @@ use crate::{Element, Error, MAX_POINTS, Points, Result};
 /// Values per parallel job: enough that a small input stays on the calling thread.
 const CHUNK: usize = 1 << 16;
 
+/// In working units, values between these have differences whose squares are exact.
+const TINY: f64 = 1e-130;
+pub(super) const HUGE: f64 = 1e140;
+
 /// What one pass over all values finds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Survey {
     /// The largest magnitude, which is not finite if any value is not.
     pub largest: f64,
+    /// Whether some value is so small that the square of a difference of such could underflow.
+    tiny: bool,
     fractions: bool,
     beyond_f32: bool,
     negatives: bool,
@@ -27,18 +33,26 @@ impl Survey {
             #[inline(always)]
             || {
                 // As integers, magnitudes keep their order and NaN sorts last.
-                let [mut largest, mut fractions, mut beyond_f32, mut signs] = [0_u64; 4];
+                let [
+                    mut largest,
+                    mut fractions,
+                    mut beyond_f32,
+                    mut signs,
+                    mut tiny,
+                ] = [0_u64; 5];
                 for &value in values {
                     let bits = value.into().to_bits();
                     signs |= bits;
                     largest = largest.max(bits & u64::MAX >> 1);
                     fractions |= bits ^ value.into().trunc().to_bits();
                     if size_of::<T>() > size_of::<f32>() {
+                        tiny |= u64::from((bits & u64::MAX >> 1).wrapping_sub(1) < TINY.to_bits());
                         beyond_f32 |= bits ^ f64::from(value.into() as f32).to_bits();
                     }
                 }
                 Self {
                     largest: f64::from_bits(largest),
+                    tiny: tiny != 0,
                     fractions: fractions != 0,
                     beyond_f32: beyond_f32 != 0,
                     negatives: signs >> 63 != 0,
@@ -50,6 +64,7 @@ impl Survey {
     fn merge(self, other: Self) -> Self {
         Self {
             largest: f64::from_bits(self.largest.to_bits().max(other.largest.to_bits())),
+            tiny: self.tiny || other.tiny,
             fractions: self.fractions || other.fractions,
             beyond_f32: self.beyond_f32 || other.beyond_f32,
             negatives: self.negatives || other.negatives,
@@ -68,9 +83,39 @@ impl Survey {
         }
     }
 
-    pub fn safe_weight(self) -> f64 {
-        safe_weight(self.largest)
+    /// A power of two that leaves as much room as it can below the largest value.
+    pub fn weight(self) -> f64 {
+        /// Outside queries may be this many times larger than any point.
+        const HEADROOM: f64 = 1e20;
+        if self.largest < 1e50 && !self.tiny {
+            return 1.0;
+        }
+        2f64.powi((((HUGE / HEADROOM).log2() - self.largest.log2()) as i32).min(1000))
     }
+}
+
+/// Fails if one far value has left typical points closer than the working units can resolve.
+pub(super) fn resolution(points: &Points<'_>, weight: f64) -> Result<()> {
+    const PAIRS: usize = 31;
+    let (rows, columns) = (points.rows(), points.columns());
+    let gap = |at: usize| {
+        let [a, b] = [2 * at, 2 * at + 1].map(|it| it * rows / (2 * PAIRS));
+        let gaps = (0..columns)
+            .map(|column| points.get(a, column) - points.get(b.max(a + 1) % rows, column));
+        gaps.fold(0.0, |most, gap| gap.abs().max(most))
+    };
+    let gaps: Vec<f64> = (0..PAIRS).map(gap).filter(|&gap| gap > 0.0).collect();
+    if 2 * gaps.iter().filter(|&&gap| gap * weight < TINY).count() <= gaps.len() {
+        return Ok(());
+    }
+    let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+    let size = |&(row, column): &(usize, usize)| points.get(row, column).abs().to_bits();
+    let (row, column) = cells.max_by_key(size).expect("there are values");
+    Err(Error::TooFar {
+        row,
+        column,
+        value: points.get(row, column),
+    })
 }
 
 /// A power of two that brings numbers up to `largest` to where their squares are safe.

@@ -25,7 +25,7 @@ fn indexes<'a>(space: &Space<'a>) -> Vec<(String, Index<'a>)> {
             ways.push((Engine::Tree, level));
         }
     }
-    if space.columns() <= Some(32) {
+    if cfg!(feature = "linfa") && space.columns() <= Some(32) {
         ways.push((Engine::Linfa, Level::best()));
     }
     let index = |(engine, level)| {

@@ -15,7 +15,7 @@ use crate::buffer::Buffer;
 use crate::engines::Context;
 use crate::engines::order::spatial_order;
 use crate::search::Queries;
-use crate::simd::{F32s, LANES, U32s, with_isa};
+use crate::simd::{ByteRules, F32s, LANES, U32s, with_isa};
 use crate::{Result, Space};
 
 /// The number of principal axes that points are ordered and boxed along.
@@ -29,7 +29,7 @@ const FEW_VALUES: usize = 1 << 15;
 /// What one 32-bit word of a code holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
-    Bytes,
+    Bytes(ByteRules),
     Shorts,
     /// For the metrics that no product gives.
     Floats,
@@ -44,7 +44,7 @@ impl Format {
 
     pub fn columns_per_word(self) -> usize {
         match self {
-            Self::Bytes => 4,
+            Self::Bytes(_) => 4,
             Self::Shorts => 2,
             Self::Floats => 1,
         }
@@ -58,6 +58,8 @@ pub(super) struct Coder {
     pub gain: f64,
     /// [`AXES`] orthonormal rows, each padded to whole vectors, or none.
     pub axes: Vec<F32s>,
+    /// The typical radius of twenty neighbours in code units, or 0 if that was not probed.
+    pub radius: f32,
 }
 
 /// What the product needs to know of sixteen codes besides their words.
@@ -71,10 +73,25 @@ pub(super) struct Header {
     /// The most that a point differs from its code. It also covers the rounding of its projection.
     /// A lane without a point has NaN, which passes no filter.
     pub errors: F32s,
-    /// What to start a sum from, to cancel the 128 that makes the other side's bytes unsigned.
-    pub starts: U32s,
     /// The coordinates along the axes.
     pub projections: [F32s; AXES],
+}
+
+/// One lane of a [`Header`].
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Scale {
+    pub step: f32,
+    pub square: f32,
+    pub error: f32,
+}
+
+impl Header {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, scale: Scale) {
+        (self.steps[lane], self.squares[lane]) = (scale.step, scale.square);
+        self.errors[lane] = scale.error;
+    }
 }
 
 #[derive(Debug)]
@@ -121,7 +138,9 @@ impl Codes {
         };
 
         let mut codes = Self::blank(context.space, coder.format, order, coder.centre.len())?;
+        context.monitor.check()?;
         codes.fill(context, coder, queries, 0..coder.centre.len());
+        context.monitor.check()?;
         codes.tag();
         if !projections.is_empty() {
             codes.place(&projections);
@@ -227,6 +246,11 @@ impl Codes {
     #[inline(always)]
     pub fn words(&self, panel: usize) -> &[U32s] {
         &self.words[panel * self.words_per_code..][..self.words_per_code]
+    }
+
+    pub fn panel_mut(&mut self, panel: usize) -> (&mut [U32s], &mut Header) {
+        let words = &mut self.words[panel * self.words_per_code..][..self.words_per_code];
+        (words, &mut self.headers[panel])
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use super::codes::{AXES, Coder, Format, Header, MARGIN};
+use super::codes::{AXES, Coder, Format, Header, MARGIN, Scale};
 use crate::buffer::{Aligned, aligned};
 use crate::distance::{L1, LInf, Norm};
 use crate::points::with_values;
 use crate::search::Queries;
-use crate::simd::{F32s, Isa, LANES, U32s, lanewise};
+use crate::simd::{ByteRules, F32s, Isa, LANES, NARROW_RUN, U32s, lanewise};
 use crate::{Element, Metric, Space};
 
 /// A code no longer than this has products that fit an `i32`.
@@ -59,12 +59,10 @@ impl<'s> Encoder<'s> {
         words: &mut [U32s],
         header: &mut Header,
     ) {
-        let vectors = self
-            .point
-            .len()
-            .div_ceil(self.coder.format.columns_per_word());
-        if self.codes.is_empty() {
-            self.codes = aligned(LANES * vectors);
+        let vectors = self.vectors();
+        let mut codes = std::mem::replace(&mut self.codes, aligned(0));
+        if codes.is_empty() {
+            codes = aligned(LANES * vectors);
         }
         header.errors = [f32::NAN; LANES];
         for (lane, &member) in members.iter().enumerate() {
@@ -73,19 +71,23 @@ impl<'s> Encoder<'s> {
                 let (source, point) = self.queries.locate(self.space, later as usize);
                 source.prefetch(point, self.columns.clone());
             }
-            self.encode(isa, member as usize, lane, header);
+            let code = &mut codes[lane * vectors..][..vectors];
+            header.set(lane, self.encode(isa, member as usize, code));
         }
-        for (at, words) in words.chunks_mut(LANES).enumerate() {
-            let mut square = [[0; LANES]; LANES];
-            for (lane, row) in square.iter_mut().enumerate() {
-                *row = self.codes[lane * vectors + at];
-            }
-            for (at, column) in isa.transpose(square).into_iter().enumerate() {
-                if let Some(words) = words.get_mut(at) {
-                    *words = column;
-                }
-            }
-        }
+        interleave(
+            isa,
+            #[inline(always)]
+            |lane, at| codes[lane * vectors + at],
+            words,
+        );
+        self.codes = codes;
+    }
+
+    /// The room that one code takes.
+    pub fn vectors(&self) -> usize {
+        self.point
+            .len()
+            .div_ceil(self.coder.format.columns_per_word())
     }
 
     /// Loads a point and returns its length. One too long for `f32` is replaced by zeros.
@@ -135,11 +137,11 @@ impl<'s> Encoder<'s> {
         projection
     }
 
+    /// Fills `code`, which has room for [`vectors`](Self::vectors).
     #[inline(always)]
-    fn encode<I: Isa>(&mut self, isa: I, query: usize, lane: usize, header: &mut Header) {
+    pub fn encode<I: Isa>(&mut self, isa: I, query: usize, code: &mut [U32s]) -> Scale {
         let length = self.load(isa, query);
-        let (columns, vectors) = (self.columns.len() as f32, self.codes.len() / LANES);
-        let code = &mut self.codes[lane * vectors..][..vectors];
+        let (columns, mut scale) = (self.columns.len() as f32, Scale::zeroed());
         let reach = greatest(isa, fold::<LInf, I>(isa, &self.point));
         let error = match self.coder.format {
             Format::Floats => {
@@ -158,34 +160,67 @@ impl<'s> Encoder<'s> {
                 }
             }
             format => {
-                let largest = if format == Format::Bytes {
-                    127.0
-                } else {
-                    32_000.0
+                let least = match format {
+                    Format::Bytes(rules) if rules.is_narrow => {
+                        // Rounding lengthens a run of sixteen columns by at most 2.
+                        let longest = longest_run(isa, &self.point);
+                        (reach / rules.largest()).max(longest / (ByteRules::LONGEST_RUN - 2.1))
+                    }
+                    Format::Bytes(rules) => reach / rules.largest(),
+                    _ => reach / 32_000.0,
                 };
-                let step = (reach / largest)
-                    .max(length.min(LONGEST_POINT) / (LONGEST_CODE - columns.sqrt()));
-                let (residual, squares, total) =
-                    round(isa, &self.point, step.max(1e-30), format, code);
-                header.steps[lane] = step.max(1e-30);
-                header.squares[lane] =
+                let step = least.max(length.min(LONGEST_POINT) / (LONGEST_CODE - columns.sqrt()));
+                let (residual, squares) = round(isa, &self.point, step.max(1e-30), format, code);
+                scale.step = step.max(1e-30);
+                scale.square =
                     (f64::from(squares) * f64::from(step).powi(2)) as f32 * (1.0 - MARGIN);
-                header.starts[lane] = if format == Format::Bytes {
-                    total.wrapping_mul(-128) as u32
-                } else {
-                    0
-                };
                 // Sums run in sixteen lanes, and the projection has eight of them.
                 let rounding = (columns / 16.0 + 32.0) * f32::EPSILON;
                 residual * (1.0 + rounding) + 3.0 * rounding * length
             }
         };
-        header.errors[lane] = error + LEAST_ERROR;
+        Scale {
+            error: error + LEAST_ERROR,
+            ..scale
+        }
     }
 }
 
-/// Rounds a point to whole steps. Returns how far that moved it, and the integers' sum of squares
-/// and, if they are bytes, their sum.
+/// Fills the `words` of a panel from sixteen codes, of which `vector` gives each part by lane.
+#[inline(always)]
+pub(super) fn interleave<I: Isa>(
+    isa: I,
+    vector: impl Fn(usize, usize) -> U32s,
+    words: &mut [U32s],
+) {
+    for (at, words) in words.chunks_mut(LANES).enumerate() {
+        let mut square = [[0; LANES]; LANES];
+        for (lane, row) in square.iter_mut().enumerate() {
+            *row = vector(lane, at);
+        }
+        for (at, column) in isa.transpose(square).into_iter().enumerate() {
+            if let Some(words) = words.get_mut(at) {
+                *words = column;
+            }
+        }
+    }
+}
+
+/// The greatest length of the columns that share a 16-bit sum: one half of each word of a run.
+#[inline(always)]
+fn longest_run<I: Isa>(isa: I, point: &[F32s]) -> f32 {
+    let mut longest = 0.0_f32;
+    for run in point.chunks(4 * NARROW_RUN / LANES) {
+        let squares = dot(isa, run, run);
+        let by_byte: [f32; 4] = std::array::from_fn(|at| {
+            (squares[at] + squares[at + 8]) + (squares[at + 4] + squares[at + 12])
+        });
+        longest = longest.max((by_byte[0] + by_byte[1]).max(by_byte[2] + by_byte[3]));
+    }
+    longest.sqrt()
+}
+
+/// Rounds a point to whole steps. Returns how far that moved it, and the integers' sum of squares.
 #[inline(always)]
 fn round<I: Isa>(
     isa: I,
@@ -193,11 +228,11 @@ fn round<I: Isa>(
     step: f32,
     format: Format,
     code: &mut [U32s],
-) -> (f32, u32, i32) {
+) -> (f32, u32) {
     // Adding this leaves the nearest integer in the low bits of the mantissa.
     const SHIFT: F32s = [12_582_912.0; LANES];
     let (mut residuals, mut other_residuals) = ([0.0; LANES], [0.0; LANES]);
-    let (mut squares, mut total) = ([0; LANES], [0; LANES]);
+    let mut squares = [0; LANES];
     for (at, &values) in point.iter().enumerate() {
         let shifted = isa.mul_add(values, [step.recip(); LANES], SHIFT);
         let residual = isa.mul_add(isa.sub(shifted, SHIFT), [-step; LANES], values);
@@ -206,21 +241,16 @@ fn round<I: Isa>(
         let integers: U32s = bytemuck::cast(shifted);
         let shorts = isa.and_u32(integers, [0xFFFF; LANES]);
         squares = isa.add_u32(squares, isa.dot_shorts([0; LANES], shorts, shorts));
-        if format == Format::Bytes {
-            total = isa.add_u32(total, integers);
+        if let Format::Bytes(rules) = format {
+            let integers = isa.xor_u32(integers, [rules.bias(); LANES]);
             cast_slice_mut::<_, [u8; LANES]>(code)[at] = lanewise(|lane| integers[lane] as u8);
         } else {
             cast_slice_mut::<_, [u16; LANES]>(code)[at] = lanewise(|lane| integers[lane] as u16);
         }
     }
-    let add_up = |lanes: U32s| lanes.into_iter().fold(0, u32::wrapping_add);
-    let shifts = SHIFT[0]
-        .to_bits()
-        .wrapping_mul((LANES * point.len()) as u32);
     (
         sum(isa, isa.add(residuals, other_residuals)).sqrt(),
-        add_up(squares),
-        add_up(total).wrapping_sub(shifts) as i32,
+        squares.into_iter().fold(0, u32::wrapping_add),
     )
 }
 

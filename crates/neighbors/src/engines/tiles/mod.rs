@@ -6,6 +6,7 @@
 //! the few pairs that the bracket cannot settle get an exact distance. A coarse code therefore costs
 //! time and never correctness.
 
+mod approximate;
 mod axes;
 mod bounds;
 mod candidates;
@@ -17,6 +18,7 @@ mod encoder;
 mod nearest;
 mod plan;
 mod product;
+mod rows;
 mod sweeper;
 mod table;
 
@@ -54,7 +56,7 @@ impl Tiles {
 
     /// Whether these codes are fine enough for counting pairs.
     pub fn suit_counting(&self) -> bool {
-        self.coder.format != codes::Format::Bytes
+        !matches!(self.coder.format, codes::Format::Bytes(_))
     }
 
     /// The codes of the queries, unless they are the points' own.

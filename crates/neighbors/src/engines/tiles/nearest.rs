@@ -14,6 +14,7 @@ use super::plan::WORTH_PLANNING;
 use super::sweeper::Sweeper;
 use crate::buffer::Buffer;
 use crate::engines::{Context, SEARCHING};
+use crate::search::Queries;
 use crate::simd::U64s;
 use crate::{Graph, Result, Search};
 
@@ -26,13 +27,20 @@ const GROUP: usize = 32;
 
 impl Tiles {
     pub fn nearest(&self, context: Context<'_>, search: &Search<'_>) -> Result<Graph> {
-        let guessing = search.is_plain() && context.space.len() >= WORTH_PLANNING;
+        let guessing = search.is_plain() && context.space.len() >= WORTH_PLANNING.max(search.k + 1);
         let (mut graph, misjudged) = self.sweep(context, search, guessing)?;
         if !misjudged.is_empty() {
             let point =
                 |&query: &u32| search.queries.locate(context.space, query as usize).1 as u32;
             let points: Vec<u32> = misjudged.iter().map(point).collect();
-            let (again, _) = self.sweep(context, &search.queries(&points), false)?;
+            let outside = match search.queries {
+                Queries::Foreign(queries) => Some(queries.select(&points)),
+                _ => None,
+            };
+            let again = outside
+                .as_ref()
+                .map_or(search.queries(&points), |it| search.outside_queries(it));
+            let (again, _) = self.sweep(context, &again, false)?;
             misjudged
                 .iter()
                 .zip(again.rows())

@@ -10,7 +10,7 @@ use crate::distance::{RUN, SHORTEST_MAGNIFIED};
 use crate::engines::Context;
 use crate::engines::ruler::Ruler;
 use crate::search::Queries;
-use crate::simd::vectorized;
+use crate::simd::{ByteProduct, ByteRules, Isa, vectorized, with_bytes, with_isa};
 use crate::{Metric, Space};
 
 /// Below this many points, all pairs cost less than planning would save.
@@ -28,7 +28,7 @@ pub(crate) enum Purpose {
 pub(super) fn coder(context: Context<'_>, purpose: Purpose) -> Coder {
     let space = context.space;
     let (centre, reach) = centre_and_reach(space);
-    let (mut format, mut axes) = (Format::Floats, Vec::new());
+    let (mut format, mut axes, mut radius) = (Format::Floats, Vec::new(), 0.0);
     if let Some(Metric::Euclidean | Metric::Cosine) = space.metric() {
         format = Format::Shorts;
         if space.len() >= WORTH_PLANNING {
@@ -40,10 +40,12 @@ pub(super) fn coder(context: Context<'_>, purpose: Purpose) -> Coder {
             {
                 axes = leading_axes(&((sample(space, 128) - ArrayView1::from(&centre)) / reach));
             }
-            if context.level.has_fast_bytes()
-                && probes.is_some_and(|probes| bytes_pay(space, &probes, reach))
-            {
-                format = Format::Bytes;
+            if let Some(probes) = probes {
+                radius = typical(&probes, |probe| probe.radius) / space.unit() / reach;
+                let rules = with_bytes!(context.level, |bytes| bytes.rules());
+                if let Some(rules) = rules.filter(|&it| bytes_pay(context, it, &probes, reach)) {
+                    format = Format::Bytes(rules);
+                }
             }
         }
     }
@@ -52,6 +54,7 @@ pub(super) fn coder(context: Context<'_>, purpose: Purpose) -> Coder {
         gain: reach.recip(),
         centre,
         axes,
+        radius: radius as f32,
     }
 }
 
@@ -190,14 +193,16 @@ fn boxes_pay(space: &Space<'_>, probes: &[Probe]) -> bool {
 }
 
 /// Whether the time that bytes save on the product exceeds what their coarser filter adds.
-fn bytes_pay(space: &Space<'_>, probes: &[Probe], reach: f64) -> bool {
+fn bytes_pay(context: Context<'_>, rules: ByteRules, probes: &[Probe], reach: f64) -> bool {
+    let space = context.space;
     let (points, columns) = (space.len() as f64, space.values().columns() as f64);
-    let error = reach * space.unit() / 127.0 * (columns / 12.0).sqrt();
+    let error = reach * space.unit() / f64::from(rules.largest()) * (columns / 12.0).sqrt();
     // The filter widens a radius by four errors, and so takes in this many times more points.
     let growth = typical(probes, |probe| {
         (1.0 + 4.0 * error / probe.radius).powf(probe.dimension)
     });
     // Processor cycles per query, as measured.
-    let (saved, per_growth) = (points * columns / 256.0, 2500.0 + 4.0 * columns);
+    let width = with_isa!(context.level, |isa| isa.width()) as f64;
+    let (saved, per_growth) = (points * columns / (16.0 * width), 2500.0 + 4.0 * columns);
     (growth - 1.0) * per_growth < saved
 }

@@ -245,7 +245,7 @@ impl<'s> Sweeper<'s> {
         let vectors: &[U32s] = cast_slice(passed);
         let mut marked = 0_u128;
         for (at, &words) in vectors.iter().enumerate() {
-            marked |= u128::from(isa.less([0; LANES], words)) << (at * LANES);
+            marked |= u128::from(isa.nonzero(words)) << (at * LANES);
         }
         marked &= u128::MAX >> (WORDS - place.columns * LANES / 2);
         let mut open = 0;

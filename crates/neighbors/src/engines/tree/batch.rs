@@ -91,7 +91,7 @@ impl<'t> BatchSearch<'t> {
             .take(self.tree.size(Node::leaf(leaf)))
         {
             // A list is left short only if distances overflowed an f32.
-            if Shortlists::total(cutoffs[lane]) == f32::MAX {
+            if self.lists.is_short(cutoffs[lane]) {
                 *open = Some(f64::INFINITY);
                 continue;
             }
@@ -274,7 +274,7 @@ impl<'t> BatchSearch<'t> {
     #[inline(always)]
     fn compare_with_all<N: Norm, I: Isa>(&mut self, isa: I, leaf: Node, cutoffs: U32s) {
         self.lists.insert(isa);
-        let (size, together) = (self.tree.size(leaf), if I::WIDE { 8 } else { 4 });
+        let (size, together) = (self.tree.size(leaf), I::SUMS.min(8));
         for first in (0..LANES / together).map(|group| group * together) {
             let mut totals = [[0.0; LANES]; 8];
             for (&query, column) in self.queries.iter().zip(self.local_leaf.iter()) {

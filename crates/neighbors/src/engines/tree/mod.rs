@@ -82,17 +82,21 @@ impl Node {
 }
 
 impl Tree {
-    pub fn new(space: &Space<'_>) -> Result<Self> {
+    pub fn new(Context { space, monitor, .. }: Context<'_>) -> Result<Self> {
         let columns = space.values().columns();
         let points = with_values!(space.values(), |values| {
             spatial_order(values, columns, |point| space.weight(point), LANES)
         });
+        monitor.check()?;
         let leaf_count = points.len().div_ceil(LANES);
         let mut leaves = Buffer::zeroed(leaf_count * columns)?;
         (leaves.par_chunks_mut(columns), points.par_chunks(LANES))
             .into_par_iter()
             .with_min_len(128)
-            .for_each(|(leaf, members)| load_panel(space, members, leaf));
+            .try_for_each(|(leaf, members)| {
+                load_panel(space, members, leaf);
+                monitor.check()
+            })?;
 
         let nodes = 2 * leaf_count - 1;
         let mut boxes = Buffer::zeroed(nodes * columns + LANES)?;

@@ -12,7 +12,7 @@ use crate::simd::{F32s, Isa, LANES, U32s};
 const GROUP: usize = 4;
 /// The most keys that wait in one lane: an incomplete group, and then a whole leaf.
 const WAITING: usize = 2 * LANES;
-const NO_KEYS: U32s = [u32::MAX; LANES];
+const NO_KEYS: U32s = [f32::MAX.to_bits(); LANES];
 
 pub(super) struct Shortlists {
     /// The bits of a key that number the candidate.
@@ -27,10 +27,10 @@ pub(super) struct Shortlists {
     most_waiting: usize,
 }
 
-/// Totals are not negative, so their sign bit makes room for one more bit of precision.
+/// A total that has overflowed becomes the key of an empty place.
 #[inline(always)]
 pub(super) fn keys<I: Isa>(isa: I, totals: F32s) -> U32s {
-    isa.add_u32(cast(totals), cast(totals))
+    isa.min_key(cast(totals), NO_KEYS)
 }
 
 impl Shortlists {
@@ -73,7 +73,12 @@ impl Shortlists {
 
     /// The total that a key stands for, rounded down.
     pub fn total(key: u32) -> f32 {
-        f32::from_bits(key >> 1).min(f32::MAX)
+        f32::from_bits(key)
+    }
+
+    /// Whether the list with this cutoff has empty places.
+    pub fn is_short(&self, cutoff: u32) -> bool {
+        cutoff == NO_KEYS[0] & !self.number_mask
     }
 
     /// Offers one point to every list if `wanted`. Call [`insert`](Self::insert) between this and
@@ -118,7 +123,7 @@ impl Shortlists {
             for entry in self.entries.iter_mut() {
                 let mut kept = *entry;
                 for key in &mut keys {
-                    (kept, *key) = (isa.min_u32(kept, *key), isa.max_u32(kept, *key));
+                    (kept, *key) = (isa.min_key(kept, *key), isa.max_key(kept, *key));
                 }
                 *entry = kept;
             }
