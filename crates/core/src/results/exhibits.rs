@@ -26,6 +26,9 @@ pub struct Axis {
     pub label: String,
     /// Whether it is best drawn on a logarithmic scale.
     pub log: bool,
+    /// The names of the positions 0, 1, 2, …, or nothing if the axis measures a number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<String>,
 }
 
 impl Axis {
@@ -34,14 +37,26 @@ impl Axis {
         Self {
             label: label.into(),
             log: false,
+            categories: Vec::new(),
         }
     }
 
     /// An axis with a logarithmic scale.
     pub fn log(label: impl Into<String>) -> Self {
         Self {
-            label: label.into(),
             log: true,
+            ..Self::linear(label)
+        }
+    }
+
+    /// An axis whose positions 0, 1, 2, … have these names, such as the layers of a network.
+    pub fn categories<S: Into<String>>(
+        label: impl Into<String>,
+        names: impl IntoIterator<Item = S>,
+    ) -> Self {
+        Self {
+            categories: names.into_iter().map(Into::into).collect(),
+            ..Self::linear(label)
         }
     }
 }
@@ -67,7 +82,7 @@ pub struct Series {
     pub x: Vec<f64>,
     /// The value at each.
     pub y: Vec<f64>,
-    /// An interval around each value.
+    /// An interval around each value: a band round a line, and error bars on points or categories.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub band: Option<Vec<[f64; 2]>>,
 }
