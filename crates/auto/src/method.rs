@@ -2,13 +2,15 @@
 
 use conedim_core::series::Oversampling;
 use conedim_core::{
-    Analysis, Argument, ColumnScales, Estimate, Estimator, Method, MethodInfo, Metric, Needs, Note,
-    NoteCode, Parameter, Parameters, Result, Settings, Subject, Verdict, parameters,
+    Analysis, Argument, ColumnScales, Estimate, Estimator, LocalFormula, Method, MethodInfo,
+    Metric, Needs, Note, NoteCode, Parameter, Parameters, Result, Settings, Subject, Verdict,
+    parameters,
 };
 use conedim_diagnostics::model::Model;
 use conedim_diagnostics::{Reference, hull, number};
 use conedim_profile::{Effort, Profile, Sample};
 
+use crate::local::{self, Calibration};
 use crate::units::{Scaling, Units};
 use crate::{explain, linear, parts, trajectory};
 
@@ -74,7 +76,7 @@ impl Auto {
         let parts = parts::divide(&sample, whole)?;
         Ok(Estimate {
             linear,
-            pointwise: parts::pointwise(analysis, &parts)?,
+            pointwise: local::pointwise(analysis, &parts)?,
             ..explain::estimate(self, &parts)
         })
     }
@@ -163,6 +165,11 @@ fn examined(analysis: &Analysis<'_>) -> Vec<u32> {
         .collect()
 }
 
+/// Whether the columns are so evidently in different units that [`Auto`] would standardise them.
+pub fn has_mixed_units(analysis: &Analysis<'_>) -> bool {
+    matches!(units(analysis), Units::Mixed { .. })
+}
+
 fn units(analysis: &Analysis<'_>) -> Units {
     let space = analysis.space();
     // Standardising would change the angles that the cosine metric measures.
@@ -203,6 +210,27 @@ impl Method for Auto {
 impl Estimator for Auto {
     fn subject(&self) -> Subject {
         Subject::Set
+    }
+
+    /// `analysis` must be standardised if that is how the estimate was made.
+    fn local(&self, analysis: &Analysis<'_>, estimate: &Estimate) -> Result<Option<LocalFormula>> {
+        let sample = Sample::draw(analysis, Effort::Full);
+        let (Some(dimension), Some(profile)) = (
+            estimate.dimension,
+            Profile::of_sample(&sample, Effort::Full)?,
+        ) else {
+            return Ok(Some(LocalFormula::of_distances(1, |_| f64::NAN)));
+        };
+        let parts = parts::divide(&sample, Reference::new(profile, Model::fitted()))?;
+        let mut calibrations: Vec<_> = parts.iter().map(Calibration::of).collect();
+        // A trajectory has its dimension from its thinned rows.
+        if let [whole] = &mut calibrations[..]
+            && whole.dimension != dimension
+        {
+            whole.dimension = dimension;
+            whole.is_manifold = dimension.fract() == 0.0 && estimate.verdict == Verdict::Reliable;
+        }
+        local::formula(analysis, &parts, calibrations).map(Some)
     }
 
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {

@@ -1,17 +1,15 @@
-//! Data made of parts with different dimensions, and the dimension at each point.
+//! Data made of parts with different dimensions.
 //!
 //! Each centre's distance-ratio estimate is averaged with those of the centres around it. If the
 //! averages fall into separate modes, the model reads each like a data set of its own, and a split
 //! stands only where the dimension on one side lies above the interval on the other.
 
-use conedim_core::local::{mean_log_ratio, median};
-use conedim_core::{Analysis, Request, Result};
+use conedim_core::Result;
+use conedim_core::local::mean_log_ratio;
 use conedim_diagnostics::Reference;
 use conedim_diagnostics::model::Kind;
 use conedim_profile::{Effort, Sample};
 
-/// The neighbours behind a point's own value.
-const OWN_NEIGHBORS: usize = 64;
 /// The centres that each is averaged with, and how many times over.
 const SMOOTHING: (usize, usize) = (8, 8);
 /// A part holds at least this share of the centres, and this many.
@@ -21,7 +19,7 @@ const SMALLEST: (f64, usize) = (0.05, 50);
 pub struct Part {
     pub reference: Reference,
     /// Its centres, as points of the whole data.
-    centres: Vec<u32>,
+    pub centres: Vec<u32>,
     /// Its share of the points.
     pub share: f64,
 }
@@ -139,62 +137,4 @@ fn valleys(sorted: &[f64], smallest: usize) -> Vec<usize> {
         .chain([cut])
         .chain(above)
         .collect()
-}
-
-/// One value per input row: the dimension of the row's part, or its own where that is clearly
-/// different or the part has no whole dimension.
-pub fn pointwise(analysis: &Analysis<'_>, parts: &[Part]) -> Result<Option<Vec<f64>>> {
-    if !analysis.settings().pointwise {
-        return Ok(None);
-    }
-    let (centres, k) = (
-        analysis.centres(None),
-        OWN_NEIGHBORS.min(analysis.len() / 3),
-    );
-    let around = analysis.neighborhoods(&Request::new(k).centres(centres.clone()))?;
-    let own = around.map(|around| mean_log_ratio(around.distances).recip())?;
-    let mut part_of = vec![0; own.len()];
-    if parts.len() > 1 {
-        let members = parts
-            .iter()
-            .enumerate()
-            .flat_map(|(index, part)| part.centres.iter().map(move |&centre| (centre, index)));
-        let (points, labels): (Vec<u32>, Vec<usize>) = members.unzip();
-        let nearest = analysis.nearest_among(&points)?;
-        part_of = (0..own.len())
-            .map(|position| labels[nearest[centres.point(position)] as usize])
-            .collect();
-    }
-    let typical = |part: usize| {
-        median(
-            own.iter()
-                .zip(&part_of)
-                .filter(|it| *it.1 == part && it.0.is_finite())
-                .map(|it| *it.0),
-        )
-    };
-    let typical: Vec<f64> = (0..parts.len()).map(typical).collect();
-    let most = analysis
-        .space()
-        .columns()
-        .map_or(f64::MAX, |columns| columns as f64);
-    let value = |(&own, &part): (&f64, &usize)| {
-        let Reference {
-            dimension,
-            likeliest,
-            ..
-        } = parts[part].reference;
-        // Whatever biases the typical point's estimate, noise included, biases this one's alike.
-        let relative = own / typical[part];
-        let is_unusual = relative.is_finite() && relative.ln().abs() > 4.0 / (k as f64).sqrt();
-        match likeliest.kind {
-            Kind::Whole if !is_unusual => dimension,
-            _ if relative.is_finite() => (dimension * relative).min(most),
-            _ => f64::NAN,
-        }
-    };
-    Ok(analysis.pointwise(
-        &centres,
-        &own.iter().zip(&part_of).map(value).collect::<Vec<_>>(),
-    ))
 }

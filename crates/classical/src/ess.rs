@@ -3,11 +3,10 @@
 use std::f64::consts::FRAC_2_PI;
 
 use conedim_core::{
-    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Needs, Parameter, Parameters,
-    Result, parameters,
+    Argument, LocalFormula, Method, MethodInfo, Needs, Parameter, Parameters, Result, parameters,
 };
 
-use crate::shared::{Choice, K, Pointwise, nearest, require};
+use crate::shared::{Choice, K, Pointwise, nearest, pointwise_estimator, require};
 use conedim_profile::centre_gram;
 
 static INFO: MethodInfo = MethodInfo {
@@ -147,14 +146,17 @@ impl Method for Ess {
     }
 }
 
-impl Estimator for Ess {
-    fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
+pointwise_estimator!(Ess, Pointwise::DIRECTIONS);
+
+impl Ess {
+    fn formula(&self) -> Result<LocalFormula> {
         require(self.k >= 3, "ess needs k of at least 3")?;
-        Pointwise::DIRECTIONS.estimate(self, analysis, |around, gram| {
+        let (k, version) = (self.k, self.version);
+        Ok(LocalFormula::new(k, move |around, gram| {
             around.gram(gram);
-            centre_gram(gram, self.k);
-            self.version.dimension(self.version.of(gram, self.k))
-        })
+            centre_gram(gram, k);
+            version.dimension(version.of(gram, k))
+        }))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::f64::consts::LN_2;
 
-use conedim_core::{Analysis, Estimate, Estimator, MethodInfo, Result};
+use conedim_core::{LocalFormula, MethodInfo, Result};
 
-use crate::shared::{K, Pointwise, method_with_k, require};
+use crate::shared::{K, Pointwise, method_with_k, pointwise_estimator, require};
 
 static INFO: MethodInfo = MethodInfo {
     name: "mada",
@@ -26,11 +26,14 @@ pub struct Mada {
 
 method_with_k!(Mada, INFO, default: 20);
 
-impl Estimator for Mada {
-    fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
+pointwise_estimator!(Mada, Pointwise::DISTANCES);
+
+impl Mada {
+    fn formula(&self) -> Result<LocalFormula> {
         require(self.k >= 2, "mada needs k of at least 2")?;
-        Pointwise::DISTANCES.estimate(self, analysis, |around, _| {
-            LN_2 / (around.radius() / around.prefix(self.k / 2).radius()).ln()
-        })
+        let k = self.k;
+        Ok(LocalFormula::of_distances(k, move |row| {
+            LN_2 / (row.distances[k - 1] / row.distances[k / 2 - 1]).ln()
+        }))
     }
 }

@@ -2,8 +2,8 @@
 
 use conedim_core::local::mean_log_ratio;
 use conedim_core::{
-    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Needs, Parameter, Parameters,
-    Result, parameters,
+    Analysis, Argument, Estimate, Estimator, LocalFormula, Method, MethodInfo, Needs, Parameter,
+    Parameters, Result, parameters,
 };
 
 use crate::shared::{Average, Choice, Pointwise, nearest, require};
@@ -85,6 +85,16 @@ impl Mle {
         Self { average, ..self }
     }
 
+    fn formula(&self) -> Result<LocalFormula> {
+        require(
+            (2 + usize::from(self.unbiased)..=self.high).contains(&self.low),
+            "mle needs k of at least 2, or 3 if unbiased, and a range that runs upwards",
+        )?;
+        let (mle, average) = (self.clone(), self.average);
+        let formula = LocalFormula::of_distances(self.high, move |row| mle.at(row.distances));
+        Ok(formula.averaged_by(move |values| average.of(values).value))
+    }
+
     fn at(&self, distances: &[f64]) -> f64 {
         let lost = 1 + usize::from(self.unbiased);
         let mut logs = mean_log_ratio(&distances[..self.low]) * (self.low - 1) as f64;
@@ -132,14 +142,14 @@ impl Method for Mle {
 
 impl Estimator for Mle {
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
-        require(
-            (2 + usize::from(self.unbiased)..=self.high).contains(&self.low),
-            "mle needs k of at least 2, or 3 if unbiased, and a range that runs upwards",
-        )?;
         let frame = Pointwise {
             average: self.average,
             ..Pointwise::DISTANCES
         };
-        frame.estimate(self, analysis, |around, _| self.at(around.distances))
+        frame.estimate(self, analysis, &self.formula()?)
+    }
+
+    fn local(&self, _: &Analysis<'_>, _: &Estimate) -> Result<Option<LocalFormula>> {
+        self.formula().map(Some)
     }
 }

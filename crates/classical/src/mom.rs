@@ -1,8 +1,8 @@
 //! The method of moments.
 
-use conedim_core::{Analysis, Estimate, Estimator, MethodInfo, Result};
+use conedim_core::{LocalFormula, MethodInfo, Result};
 
-use crate::shared::{K, Pointwise, method_with_k, require};
+use crate::shared::{K, Pointwise, method_with_k, pointwise_estimator, require};
 
 static INFO: MethodInfo = MethodInfo {
     name: "mom",
@@ -25,16 +25,15 @@ pub struct Mom {
 
 method_with_k!(Mom, INFO, default: 100);
 
-impl Estimator for Mom {
-    fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
+pointwise_estimator!(Mom, Pointwise::DISTANCES);
+
+impl Mom {
+    fn formula(&self) -> Result<LocalFormula> {
         require(self.k >= 2, "mom needs k of at least 2")?;
-        Pointwise::DISTANCES.estimate(self, analysis, |around, _| {
-            let total: f64 = around.distances.iter().sum();
-            let shortfall = around
-                .distances
-                .iter()
-                .map(|distance| around.radius() - distance);
-            total / shortfall.sum::<f64>()
-        })
+        Ok(LocalFormula::of_distances(self.k, |row| {
+            let radius = row.distances[row.distances.len() - 1];
+            let shortfall = row.distances.iter().map(|distance| radius - distance);
+            row.distances.iter().sum::<f64>() / shortfall.sum::<f64>()
+        }))
     }
 }

@@ -1,8 +1,8 @@
 //! The tight local estimator.
 
-use conedim_core::{Analysis, Estimate, Estimator, MethodInfo, Result};
+use conedim_core::{LocalFormula, MethodInfo, Result};
 
-use crate::shared::{K, Pointwise, method_with_k, require};
+use crate::shared::{K, Pointwise, method_with_k, pointwise_estimator, require};
 
 static INFO: MethodInfo = MethodInfo {
     name: "tle",
@@ -31,13 +31,15 @@ pub struct Tle {
 
 method_with_k!(Tle, INFO, default: 20);
 
-impl Estimator for Tle {
-    fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
+pointwise_estimator!(Tle, Pointwise::DISTANCES);
+
+impl Tle {
+    fn formula(&self) -> Result<LocalFormula> {
         require(self.k >= 2, "tle needs k of at least 2")?;
-        Pointwise::DISTANCES.estimate(self, analysis, |around, gram| {
+        Ok(LocalFormula::new(self.k, |around, gram| {
             around.gram(gram);
-            tight_estimate(gram, self.k)
-        })
+            tight_estimate(gram, around.len())
+        }))
     }
 }
 

@@ -15,6 +15,7 @@ pub use conedim_series as series;
 pub use conedim_structure as structure;
 pub use conedim_synth as synth;
 pub use study::{
-    Column, ColumnKind, Dimensions, Finding, Flags, Group, Grouping, Input, LeftOut, Options,
-    Outcome, Pairs, Source, Study, Task, neighbor_graph, pairs, run_groups, run_windows,
+    Column, ColumnKind, Compared, Comparison, DataSet, Difference, Dimensions, Finding, Flags,
+    Group, Grouping, Input, LeftOut, Options, Outcome, Pairs, ProfileEntry, Queries, Scorer,
+    Source, Study, Task, compare, neighbor_graph, pairs, query_graph, run_groups, run_windows,
 };

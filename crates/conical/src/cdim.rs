@@ -1,12 +1,13 @@
 //! Algorithms 3.1 and 3.2 of the paper: cdim, with and without denoising.
 
 use conedim_core::{
-    Analysis, Argument, Centres, Error, Estimate, Estimator, Method, MethodInfo, Needs, Parameter,
-    Parameters, Result, Value, parameters,
+    Analysis, Argument, Centres, Error, Estimate, Estimator, LocalFormula, Method, MethodInfo,
+    Needs, Parameter, Parameters, Result, Value, parameters,
 };
 use conedim_diagnostics::Claim;
+use conedim_geometry::AngleSigns;
 
-use crate::survey::{Extent, Reach, Survey};
+use crate::survey::{Extent, Reach, Survey, length_error};
 use crate::{CITATION, adaptive, limits};
 
 /// The conical dimension as the paper computes it.
@@ -175,16 +176,51 @@ impl Method for Cdim {
                 sample: None,
                 streams: true,
             },
-            _ => Needs::default(),
+            (_, Some(0.0)) => Needs::default(),
+            // A wide epsilon may leave all but a sample unexamined.
+            _ => Needs {
+                sample: Some(usize::MAX),
+                ..Needs::default()
+            },
         }
     }
 }
 
 impl Estimator for Cdim {
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
-        let centres = analysis.centres(None);
-        let (mut estimate, survey) = self.survey(analysis, centres.clone(), false)?;
-        estimate.pointwise = analysis.pointwise(&centres, &survey.values());
+        let reach = self.reach(analysis)?;
+        let chosen = Self {
+            extent: Some(reach.extent),
+            epsilon: Some(reach.epsilon),
+        };
+        // A search passes over every point within epsilon before it finds a neighbour.
+        let (centres, sampled) = match reach.epsilon {
+            0.0 => (analysis.centres(None), None),
+            epsilon => analysis.affordable_centres(epsilon)?,
+        };
+        let (mut estimate, survey) = chosen.survey(analysis, centres.clone(), false)?;
+        estimate.pointwise = if sampled.is_some() && analysis.settings().pointwise {
+            let all = Survey::new(analysis, reach, Centres::All, false)?;
+            analysis.pointwise(&Centres::All, &all.values())
+        } else {
+            analysis.pointwise(&centres, &survey.values())
+        };
+        estimate.notes.extend(sampled);
         Ok(estimate)
+    }
+
+    fn local(&self, analysis: &Analysis<'_>, _: &Estimate) -> Result<Option<LocalFormula>> {
+        let reach = self.reach(analysis)?;
+        let Extent::Count(k) = reach.extent else {
+            return Ok(None);
+        };
+        let monitor = analysis.settings().monitor.clone();
+        let formula = LocalFormula::new(k, move |around, gram| {
+            around.gram(gram);
+            let stop = || monitor.check().is_err();
+            AngleSigns::default().folded_obtuse_clique_unless(gram, length_error(&around), &stop)
+                as f64
+        });
+        Ok(Some(formula.skipping(reach.epsilon)))
     }
 }

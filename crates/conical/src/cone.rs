@@ -2,8 +2,9 @@
 
 use conedim_core::local::Mean;
 use conedim_core::{
-    Analysis, Argument, Error, Estimate, Estimator, Method, MethodInfo, Needs, Neighborhood,
-    Neighborhoods, Note, NoteCode, Parameter, Parameters, Result, Table, Verdict, parameters,
+    Analysis, Argument, Error, Estimate, Estimator, LocalFormula, Method, MethodInfo, Needs,
+    Neighborhood, Neighborhoods, Note, NoteCode, Parameter, Parameters, Result, Table, Verdict,
+    parameters,
 };
 use conedim_diagnostics::Claim;
 use conedim_geometry::SmallestCone;
@@ -191,6 +192,13 @@ impl Method for Cone {
 }
 
 impl Estimator for Cone {
+    fn local(&self, _: &Analysis<'_>, _: &Estimate) -> Result<Option<LocalFormula>> {
+        let cone = *self;
+        Ok(Some(LocalFormula::new(self.k, move |around, buffer| {
+            cone.search(&around, buffer).dimension() as f64
+        })))
+    }
+
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
         let neighborhoods = self.neighborhoods(analysis)?;
         let results = neighborhoods.map_with(Vec::new, |buffer, around| {

@@ -1,5 +1,7 @@
 //! One pass over the neighbourhoods, which the estimator and both detectors read.
 
+use std::cell::Cell;
+
 use conedim_core::local::Mean;
 use conedim_core::{Analysis, Centres, Error, Neighborhood, Neighborhoods, Request, Result};
 use conedim_geometry::AngleSigns;
@@ -55,6 +57,43 @@ fn within_limit(neighbors: usize) -> Result<usize> {
     Ok(neighbors)
 }
 
+/// Refuses at once a clique search that would take hours. Its cost grows exponentially with the
+/// dimension, so a few neighbourhoods are tried, with a limit on their steps and not on their time.
+fn require_affordable(neighborhoods: &Neighborhoods<'_>, analysis: &Analysis<'_>) -> Result<()> {
+    /// Up to this size a search takes microseconds, whatever the data.
+    const ALWAYS_QUICK: usize = 64;
+    const TRIED: usize = 3;
+    /// The steps of a whole survey, times the neighbours that each step passes over: some minutes.
+    const WORK: usize = 100_000_000_000;
+    /// One neighbourhood may always take a hundredth of a second or so, and never much over one.
+    const EACH: [usize; 2] = [2_000_000, 200_000_000];
+    let (k, centres) = (neighborhoods.k(), neighborhoods.len());
+    if k <= ALWAYS_QUICK {
+        return Ok(());
+    }
+    let most_steps = (WORK / centres).clamp(EACH[0], EACH[1]) / k;
+    let (mut signs, mut gram) = (AngleSigns::default(), Vec::new());
+    let mut is_too_long = |position: usize| {
+        let (around, steps) = (neighborhoods.get(position), Cell::new(0));
+        around.gram(&mut gram);
+        let stop = || steps.replace(steps.get() + 1) >= most_steps;
+        signs.folded_obtuse_clique_unless(&gram, length_error(&around), &stop);
+        steps.get() > most_steps
+    };
+    let mut too_long = 0;
+    for trial in 0..TRIED {
+        analysis.settings().monitor.check()?;
+        too_long += usize::from(is_too_long((2 * trial + 1) * centres / (2 * TRIED)));
+        if 2 * too_long > TRIED {
+            return Err(Error::Data(format!(
+                "among {k} neighbours of this data, finding the largest obtuse set at {centres} \
+                 points would take too long; choose a smaller k or radius, or a `sample`"
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// What one neighbourhood shows.
 pub(crate) struct Reading {
     pub cdim: u16,
@@ -83,6 +122,7 @@ impl Survey {
         count_acute: bool,
     ) -> Result<Self> {
         let neighborhoods = reach.neighborhoods(analysis, centres)?;
+        require_affordable(&neighborhoods, analysis)?;
         let scratch = <(AngleSigns, Vec<f64>)>::default;
         // A reading that was cut short is never used, as the whole survey then fails.
         let stop = || analysis.settings().monitor.check().is_err();
@@ -150,7 +190,7 @@ impl Survey {
 }
 
 /// The law of cosines brings in the error of a third distance.
-fn length_error(around: &Neighborhood<'_>) -> f64 {
+pub(crate) fn length_error(around: &Neighborhood<'_>) -> f64 {
     let factor = if around.space().columns().is_some() {
         1.0
     } else {

@@ -2,7 +2,9 @@
 
 mod analysis;
 mod error;
+mod formula;
 pub mod gaps;
+pub mod jackknife;
 pub mod local;
 mod method;
 pub mod periods;
@@ -12,12 +14,13 @@ pub mod series;
 pub mod stream;
 
 pub use analysis::{
-    Analysis, Centres, ColumnScales, Duplicates, Neighborhood, Neighborhoods, Request, Settings,
-    TIE_MARGIN,
+    Analysis, Centres, ColumnScales, Duplicates, Neighborhood, Neighborhoods, QueryNeighborhoods,
+    Request, Settings, TIE_MARGIN,
 };
 pub use conedim_neighbors as neighbors;
 pub use conedim_neighbors::{CentreCounts, Engine, Metric, Monitor, PairCounts, Points, Space};
 pub use error::{Error, Result};
+pub use formula::LocalFormula;
 pub use method::{
     Argument, Detector, Estimator, Method, MethodInfo, Needs, Parameter, Parameters, Subject,
     parameters,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Analysis, Detection, Error, Estimate, Result};
+use crate::{Analysis, Detection, Error, Estimate, LocalFormula, Result};
 
 /// A method's settings by name, as they appear in its result.
 pub type Parameters = serde_json::Map<String, Value>;
@@ -75,6 +75,16 @@ pub trait Method: Send + Sync {
 pub trait Estimator: Method {
     /// Computes the estimate.
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate>;
+
+    /// The dimension around one point, with whatever the method chose for its `estimate` of the
+    /// `analysis`. With it, a method scores queries. `None` if it has no such formula.
+    fn local(
+        &self,
+        _analysis: &Analysis<'_>,
+        _estimate: &Estimate,
+    ) -> Result<Option<LocalFormula>> {
+        Ok(None)
+    }
 
     /// What it gives the dimension of.
     fn subject(&self) -> Subject {

@@ -5,9 +5,11 @@ mod curve;
 pub mod model;
 mod posterior;
 mod reference;
+mod support;
 
 pub use claim::Claim;
 pub use reference::{Gap, Reference, hull};
+pub use support::Support;
 
 /// A dimension with the digits that mean something.
 pub fn number(dimension: f64) -> String {

@@ -20,6 +20,7 @@ struct State {
     cancelled: AtomicBool,
     /// When the stage began, if it is an exact search that a recall would shorten.
     exact_since: Mutex<Option<Instant>>,
+    least_recall: Mutex<Option<f64>>,
 }
 
 /// How far the current stage has come.
@@ -88,6 +89,17 @@ impl Monitor {
         whole
             .ok()
             .filter(|&whole| elapsed >= SETTLED && whole >= LONG)
+    }
+
+    /// Records that the work has used a graph with this measured [recall](crate::Graph::recall).
+    pub fn record_recall(&self, recall: f64) {
+        let mut least = lock(&self.0.least_recall);
+        *least = Some(least.map_or(recall, |least| least.min(recall)));
+    }
+
+    /// The least recall that was recorded since the last call. `None` if every graph was exact.
+    pub fn take_recall(&self) -> Option<f64> {
+        lock(&self.0.least_recall).take()
     }
 
     /// Makes the work stop soon with [`Error::Cancelled`].

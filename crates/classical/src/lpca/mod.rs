@@ -3,8 +3,8 @@
 mod sturm;
 
 use conedim_core::{
-    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Needs, Parameter, Parameters,
-    Result, parameters,
+    Analysis, Argument, Estimate, Estimator, LocalFormula, Method, MethodInfo, Needs, Parameter,
+    Parameters, Result, parameters,
 };
 use conedim_geometry::SymmetricEigen;
 use conedim_profile::Cloud;
@@ -141,6 +141,25 @@ impl Lpca {
         counted as f64
     }
 
+    /// `None` for one PCA of all the points.
+    fn formula(&self) -> Result<Option<LocalFormula>> {
+        require(is_fraction(&self.alpha), "lpca needs alpha between 0 and 1")?;
+        let Some(k) = self.k else {
+            return Ok(None);
+        };
+        require(k >= 2, "lpca needs k of at least 2")?;
+        let lpca = self.clone();
+        Ok(Some(LocalFormula::new(k, move |around, scratch| {
+            let cloud = Cloud {
+                space: around.space(),
+                points: around.indices,
+                origin: around.centre,
+                length: around.radius(),
+            };
+            lpca.of_cloud(&cloud, scratch)
+        })))
+    }
+
     fn of_whole(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
         analysis.require_points(FEWEST_POINTS, "lpca")?;
         let points = whole_sample(analysis);
@@ -184,20 +203,14 @@ impl Method for Lpca {
 
 impl Estimator for Lpca {
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
-        require(is_fraction(&self.alpha), "lpca needs alpha between 0 and 1")?;
-        let Some(k) = self.k else {
-            return self.of_whole(analysis);
-        };
-        require(k >= 2, "lpca needs k of at least 2")?;
-        Pointwise::DIRECTIONS.estimate(self, analysis, |around, scratch| {
-            let cloud = Cloud {
-                space: around.space(),
-                points: around.indices,
-                origin: around.centre,
-                length: around.radius(),
-            };
-            self.of_cloud(&cloud, scratch)
-        })
+        match self.formula()? {
+            Some(formula) => Pointwise::DIRECTIONS.estimate(self, analysis, &formula),
+            None => self.of_whole(analysis),
+        }
+    }
+
+    fn local(&self, _: &Analysis<'_>, _: &Estimate) -> Result<Option<LocalFormula>> {
+        self.formula()
     }
 }
 

@@ -6,6 +6,7 @@ mod pointwise;
 pub mod whole;
 
 use conedim_core::{Analysis, Argument, Error, Needs, Neighborhoods, Parameter, Request, Result};
+pub(crate) use pointwise::pointwise_estimator;
 pub use pointwise::{Average, Pointwise};
 
 /// Methods whose `k` sets no floor of its own still give no number for fewer points than this.

@@ -1,7 +1,7 @@
 //! From a dimension at each point to one estimate.
 
 use conedim_core::local::{Mean, median};
-use conedim_core::{Analysis, Estimate, Method, Neighborhood, Result};
+use conedim_core::{Analysis, Estimate, LocalFormula, Method, Result};
 
 use super::measured::{Evidence, Measured};
 use super::{Choice, neighborhoods};
@@ -27,7 +27,7 @@ impl Choice for Average {
 
 impl Average {
     /// The average of the values that are not NaN.
-    fn of(self, mut values: Vec<f64>) -> Mean {
+    pub(crate) fn of(self, mut values: Vec<f64>) -> Mean {
         if self == Self::Harmonic {
             values.iter_mut().for_each(|value| *value = value.recip());
         }
@@ -61,22 +61,16 @@ impl Pointwise {
         average: Average::Mean,
     };
 
-    /// Applies `formula`, which is lent a scratch buffer, to each neighbourhood that `method`
-    /// needs. A result that is not a positive number counts as no value.
+    /// Applies `formula` to each neighbourhood that `method` needs.
     pub fn estimate(
         self,
         method: &impl Method,
         analysis: &Analysis<'_>,
-        formula: impl Fn(Neighborhood<'_>, &mut Vec<f64>) -> f64 + Sync,
+        formula: &LocalFormula,
     ) -> Result<Estimate> {
         let neighborhoods = neighborhoods(analysis, method.needs())?;
-        let k = neighborhoods.k();
-        let values = neighborhoods.map_with(Vec::new, |scratch, around| {
-            let whole = around.len() == k && around.radius() > 0.0;
-            let value = whole.then(|| formula(around, scratch));
-            let value = value.filter(|&value| value.is_finite() && value > 0.0);
-            value.unwrap_or(f64::NAN)
-        })?;
+        let values =
+            neighborhoods.map_with(Vec::new, |scratch, around| formula.at(around, scratch))?;
         let pointwise = analysis.pointwise(neighborhoods.centres(), &values);
         let average = self.average.of(values);
         let measured = Measured {
@@ -90,3 +84,26 @@ impl Pointwise {
         Ok(estimate)
     }
 }
+
+/// Writes the [`Estimator`](conedim_core::Estimator) of a method that is its `formula()` in a frame.
+macro_rules! pointwise_estimator {
+    ($method:ty, $frame:expr) => {
+        impl conedim_core::Estimator for $method {
+            fn estimate(
+                &self,
+                analysis: &conedim_core::Analysis<'_>,
+            ) -> conedim_core::Result<conedim_core::Estimate> {
+                $frame.estimate(self, analysis, &self.formula()?)
+            }
+
+            fn local(
+                &self,
+                _: &conedim_core::Analysis<'_>,
+                _: &conedim_core::Estimate,
+            ) -> conedim_core::Result<Option<conedim_core::LocalFormula>> {
+                self.formula().map(Some)
+            }
+        }
+    };
+}
+pub(crate) use pointwise_estimator;

@@ -1,7 +1,7 @@
 //! Running several estimators on one analysis.
 
 use super::series::is_lone_series;
-use super::task::{Estimators, PerRow};
+use super::task::PerRow;
 use super::{Column, ColumnKind, Dimensions, Finding, Outcome, Study};
 use crate::auto::Scaling;
 use crate::series::{Motion, review_motion};
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most points that an estimate examines when it only serves as a comparison.
-const COMPARISON_SAMPLE: usize = 2000;
+pub(super) const COMPARISON_SAMPLE: usize = 2000;
 
 /// Up to this many rows, a report gets a value for every one.
 const DRAWN_IN_FULL: usize = 50_000;
@@ -19,8 +19,12 @@ const EMBEDDING_ADVICE: &str = "This single column looks like a time series, but
     which have at most dimension 1. For the dimension of the system behind it, use the `embed` option (--embed 5).";
 
 impl<'a> Study<'a> {
-    pub(super) fn estimate(&self, methods: &Estimators, per_row: PerRow) -> Result<Outcome> {
-        let asked = methods.asked(self.input.scale);
+    pub(super) fn estimate(
+        &self,
+        asked: &[Box<dyn Estimator>],
+        companions: &[Box<dyn Estimator>],
+        per_row: PerRow,
+    ) -> Result<Outcome> {
         self.analysis
             .prepare(asked.iter().map(|method| method.needs()))?;
         // One column has no other space to explore, and a series has a review of its own.
@@ -44,7 +48,7 @@ impl<'a> Study<'a> {
             });
         }
         let columns = take_columns(&mut estimates);
-        estimates.extend(self.run_companions(&methods.companions, &estimates[0], motion)?);
+        estimates.extend(self.run_companions(companions, &estimates[0], motion)?);
 
         let first = &estimates[0];
         let (verdict, notes) = (first.verdict, first.notes.clone());
@@ -55,6 +59,7 @@ impl<'a> Study<'a> {
             linear: estimates.iter().find_map(|estimate| estimate.linear),
             estimates,
             asked: asked.len(),
+            queries: None,
         };
         Ok(self.outcome(Finding::Dimensions(dimensions), verdict, notes, columns))
     }
@@ -136,14 +141,16 @@ impl<'a> Study<'a> {
 
     /// The data as `estimate` saw it: standardised if its method chose that.
     pub(super) fn seen_by(&self, estimate: &Estimate) -> Result<Analysis<'a>> {
-        let standardized = estimate
-            .parameters
-            .get("scale")
-            .is_some_and(|scale| scale == "standard");
-        if standardized && self.input.scale == Scaling::Auto && !self.analysis.is_streamed() {
+        if self.was_standardized_for(estimate) {
             return self.analysis.standardized();
         }
         Ok(self.analysis.with_sample(self.input.sample, false))
+    }
+
+    pub(super) fn was_standardized_for(&self, estimate: &Estimate) -> bool {
+        chose_standardizing(estimate)
+            && self.input.scale == Scaling::Auto
+            && !self.analysis.is_streamed()
     }
 
     fn comparison_sample(&self) -> usize {
@@ -152,6 +159,11 @@ impl<'a> Study<'a> {
             .unwrap_or(usize::MAX)
             .min(COMPARISON_SAMPLE)
     }
+}
+
+pub(super) fn chose_standardizing(estimate: &Estimate) -> bool {
+    let scale = estimate.parameters.get("scale");
+    scale.is_some_and(|scale| scale == "standard")
 }
 
 /// A method's failure as its estimate, unless the user cancelled the work.
@@ -171,26 +183,29 @@ pub(super) fn failure(error: Error) -> Result<Note> {
     Ok(Note::new(NoteCode::Failed, message))
 }
 
-/// Moves each estimate's values per row into a column: `mle`, then `mle_2` if it was asked for twice.
-fn take_columns(estimates: &mut [Estimate]) -> Vec<Column> {
-    let mut columns = Vec::new();
-    for position in 0..estimates.len() {
-        let Some(values) = estimates[position].pointwise.take() else {
-            continue;
-        };
-        let method = &estimates[position].method;
-        let name = match estimates[..position]
-            .iter()
-            .filter(|earlier| earlier.method == *method)
-            .count()
-        {
+/// The name of each estimate's column: `mle`, then `mle_2` if it was asked for twice.
+pub(super) fn column_names(estimates: &[Estimate]) -> Vec<String> {
+    let name = |(position, Estimate { method, .. }): (usize, &Estimate)| {
+        let earlier = estimates[..position].iter();
+        match earlier.filter(|it| it.method == *method).count() {
             0 => method.clone(),
             earlier => format!("{method}_{}", earlier + 1),
+        }
+    };
+    estimates.iter().enumerate().map(name).collect()
+}
+
+/// Moves each estimate's values per row into a column.
+fn take_columns(estimates: &mut [Estimate]) -> Vec<Column> {
+    let mut columns = Vec::new();
+    for (name, estimate) in column_names(estimates).iter().zip(estimates) {
+        let Some(values) = estimate.pointwise.take() else {
+            continue;
         };
-        let persistence = name.replacen(method, "persistence", 1);
-        columns.push(Column::new(&name, ColumnKind::Dimension, values));
-        if let Some(values) = estimates[position].persistence.take() {
-            columns.push(Column::new(&persistence, ColumnKind::Persistence, values));
+        columns.push(Column::new(name, ColumnKind::Dimension, values));
+        if let Some(values) = estimate.persistence.take() {
+            let name = name.replacen(&estimate.method, "persistence", 1);
+            columns.push(Column::new(&name, ColumnKind::Persistence, values));
         }
     }
     columns

@@ -2,25 +2,36 @@
 //! The command and the Python package both go through it, so they cannot disagree.
 
 mod columns;
+mod compare;
 mod estimate;
 mod groups;
+mod layout;
 mod options;
 mod outcome;
+mod parts;
 mod raw;
+mod scorer;
 mod series;
 mod source;
 mod structure;
 mod task;
 mod windows;
 
+pub use compare::{Comparison, DataSet, Difference, ProfileEntry, compare};
 pub use groups::{Grouping, run_groups};
 pub use options::Options;
-pub use outcome::{Column, ColumnKind, Dimensions, Finding, Flags, Group, Input, Outcome};
-pub use raw::{Pairs, neighbor_graph, pairs};
+pub use outcome::{
+    Column, ColumnKind, Compared, Dimensions, Finding, Flags, Group, Input, Outcome,
+};
+pub use raw::{Pairs, neighbor_graph, pairs, query_graph};
+pub use scorer::{Queries, Scorer};
 pub use source::{LeftOut, Source};
 pub use task::Task;
 pub use windows::run_windows;
 
+use std::sync::Arc;
+
+use self::layout::Layout;
 use self::series::Embedded;
 use self::task::{Job, PerRow};
 use crate::stream::{self, Blocks};
@@ -30,9 +41,10 @@ use crate::{Analysis, Error, Note, NoteCode, Points, Result, Verdict};
 #[derive(Debug)]
 pub struct Study<'a> {
     analysis: Analysis<'a>,
-    series: Option<Embedded<'a>>,
+    series: Option<Arc<Embedded<'a>>>,
     source: Source,
     input: Input,
+    layout: Layout,
 }
 
 impl<'a> Study<'a> {
@@ -47,13 +59,17 @@ impl<'a> Study<'a> {
             return Err(Error::Usage(message.into()));
         }
         let (points, options) = options.settle_columns(points.into(), &mut source)?;
-        let (points, options) = (options.scaled(points)?, &options);
+        let options = &options;
+        let (points, layout) = Layout::scaling(points, &source, options)?;
         let mut input = Input::new([points.rows(), points.columns()], &source, options);
         let (analysis, series) = match options.embed {
             Some(embed) => {
                 let embedded = Embedded::new(points, embed, options, &source)?;
                 input.embedding = Some(embedded.series.embedding(embedded.dimension));
-                (embedded.analysis(&options.settings())?, Some(embedded))
+                (
+                    embedded.analysis(&options.settings())?,
+                    Some(Arc::new(embedded)),
+                )
             }
             None if options.distances => {
                 (Analysis::from_distances(points, options.settings())?, None)
@@ -67,6 +83,7 @@ impl<'a> Study<'a> {
             series,
             source,
             input,
+            layout,
         })
     }
 
@@ -96,6 +113,7 @@ impl<'a> Study<'a> {
         Ok(Self {
             analysis,
             series: None,
+            layout: Layout::default(),
             source,
             input,
         })
@@ -122,7 +140,10 @@ impl<'a> Study<'a> {
     /// Runs a task.
     pub fn run(&self, task: &Task) -> Result<Outcome> {
         let mut outcome = match &task.job {
-            Job::Estimate(methods) => self.estimate(methods, task.per_row)?,
+            Job::Estimate(methods) => {
+                let asked = methods.asked(self.input.scale);
+                self.estimate(asked, &methods.companions, task.per_row)?
+            }
             Job::Detect(detector) => {
                 self.detect(detector.as_ref(), task.per_row != PerRow::None)?
             }
@@ -136,18 +157,44 @@ impl<'a> Study<'a> {
         Ok(outcome)
     }
 
+    /// The same study with another sample size. It shares the searches.
+    fn sampled(&self, sample: Option<usize>) -> Self {
+        Self {
+            analysis: self.analysis.with_sample(sample, false),
+            series: self.series.clone(),
+            source: self.source.clone(),
+            input: Input {
+                sample,
+                ..self.input.clone()
+            },
+            layout: self.layout.clone(),
+        }
+    }
+
     fn outcome(
         &self,
         finding: Finding,
         verdict: Verdict,
-        notes: Vec<Note>,
+        mut notes: Vec<Note>,
         per_row: Vec<Column>,
     ) -> Outcome {
+        let recall = self.analysis.settings().monitor.take_recall();
+        notes.extend(recall.map(|recall| {
+            let message = format!(
+                "The neighbours were found approximately. In a sample checked against an exact search, \
+                 {:.1}% of the true ones were found. All distances are exact.",
+                100.0 * recall
+            );
+            Note::new(NoteCode::Approximate, message)
+        }));
         Outcome {
             finding,
             verdict,
             notes,
-            input: self.input.clone(),
+            input: Input {
+                recall,
+                ..self.input.clone()
+            },
             per_row,
         }
     }

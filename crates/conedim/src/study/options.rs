@@ -26,6 +26,8 @@ pub struct Options {
     pub duplicates: Duplicates,
     /// The neighbour engine. It changes the speed and nothing else.
     pub engine: Engine,
+    /// Allows a graph of all rows that holds only this share of the true neighbours.
+    pub recall: Option<f64>,
     /// Reads the rows as a time series, and makes points of this many delayed values.
     pub embed: Option<Embed>,
     /// The steps between those values. `None` chooses it from the data.
@@ -83,10 +85,29 @@ impl Options {
                 self.step.is_some() && self.window.is_none(),
                 "`step` needs `window`, the number of rows in each stretch",
             ),
+            (
+                self.recall
+                    .is_some_and(|share| !(share > 0.0 && share <= 1.0)),
+                "`recall` is a share of the true neighbours, above 0 and at most 1, as in 0.95",
+            ),
             (self.sample == Some(0), "`sample` must be at least 1"),
         ];
         let problem = problems.into_iter().find(|(applies, _)| *applies);
         problem.map_or(Ok(()), |(_, message)| Err(Error::Usage(message.into())))
+    }
+
+    /// As [`check`](Self::check), for data that queries are to be judged against.
+    pub fn check_for_queries(&self) -> Result<()> {
+        let is_series = self.embed.is_some() || self.theiler.is_some_and(|width| width > 0);
+        if self.distances || is_series || self.window.is_some() {
+            return Err(Self::unfit_for_queries());
+        }
+        self.check()
+    }
+
+    pub(super) fn unfit_for_queries() -> Error {
+        let message = "queries are single rows with coordinates, so they cannot go with `distances`, `embed`, `theiler` or `window`";
+        Error::Usage(message.into())
     }
 
     /// Whether these options can be honoured without all the data in memory.
@@ -106,6 +127,7 @@ impl Options {
             metric: self.metric,
             duplicates: self.duplicates,
             engine: self.engine,
+            recall: self.recall,
             sample: self.sample,
             seed: self.seed,
             theiler: self.theiler.unwrap_or(0),
@@ -114,17 +136,21 @@ impl Options {
         }
     }
 
-    /// `points`, standardised if that was asked for.
-    pub(super) fn scaled<'a>(&self, points: Points<'a>) -> Result<Points<'a>> {
+    /// `points`, standardised if that was asked for, with the scales that did it.
+    pub(super) fn scaled<'a>(
+        &self,
+        points: Points<'a>,
+    ) -> Result<(Points<'a>, Option<ColumnScales>)> {
         if points.is_sparse() && (self.scale == Scaling::Standard || self.embed.is_some()) {
             let message = "sparse data cannot go with `embed` or the scale `standard`, which would make it dense";
             return Err(Error::Usage(message.into()));
         }
         if self.scale != Scaling::Standard {
-            return Ok(points);
+            return Ok((points, None));
         }
         // Scaling would spread one bad value over its column, and the error would name the wrong row.
         crate::Space::new(points.view(), Metric::Euclidean)?;
-        ColumnScales::of(&points).apply_to_points(&points)
+        let scales = ColumnScales::of(&points);
+        Ok((scales.apply_to_points(&points)?, Some(scales)))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{LeftOut, Options, Source};
+use super::{Comparison, LeftOut, Options, Queries, Source};
 use crate::auto::Scaling;
 use crate::series::Embedding;
 use crate::{
@@ -37,6 +37,15 @@ impl Outcome {
         }
     }
 
+    /// The profile across data sets, groups or windows, if there is one.
+    pub fn comparison(&self) -> Option<&Comparison> {
+        match &self.finding {
+            Finding::Comparison { comparison, .. } => Some(comparison),
+            Finding::Groups { comparison, .. } => comparison.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Translates the rows that the finding names.
     pub(super) fn renumber_rows(&mut self, new: impl Fn(usize) -> usize + Copy) {
         match &mut self.finding {
@@ -60,11 +69,7 @@ impl Outcome {
         }
         self.renumber_rows(|row| source.input_row(row));
         for column in &mut self.per_row {
-            let mut spread = vec![f64::NAN; column.values.len() + source.dropped_rows.len()];
-            for (row, &value) in column.values.iter().enumerate() {
-                spread[source.input_row(row)] = value;
-            }
-            column.values = spread;
+            column.restore_dropped(source);
         }
     }
 }
@@ -92,6 +97,17 @@ pub enum Finding {
         group_by: String,
         /// The groups, in the order of [`Grouping::labels`](super::Grouping::labels).
         groups: Vec<Group>,
+        /// Their dimensions at one scale, in natural order, if at least two have enough points.
+        #[serde(flatten)]
+        comparison: Option<Comparison>,
+    },
+    /// Several data sets at one scale.
+    Comparison {
+        /// Each one's whole result.
+        results: Vec<Compared>,
+        /// The profile across them.
+        #[serde(flatten)]
+        comparison: Comparison,
     },
 }
 
@@ -112,6 +128,9 @@ pub struct Dimensions {
     /// How many of them were asked for. The rest are there for comparison.
     #[serde(skip)]
     pub asked: usize,
+    /// The queries, if any were scored against the data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub queries: Option<Queries>,
 }
 
 /// How many rows have a feature. Which ones is in [`Outcome::per_row`].
@@ -149,11 +168,24 @@ pub struct Group {
     pub outcome: Outcome,
 }
 
+/// The outcome for one data set of a comparison.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Compared {
+    /// Its name.
+    pub name: String,
+    /// How far another sample of as many points would move its dimension.
+    pub standard_error: Option<f64>,
+    /// What was found.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
 /// One value for each input row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Column {
-    /// A method's name, or `boundary`, `intersection`, `score`, `kind`, `rim`, `order`, `piece` or
-    /// `persistence`.
+    /// A method's name, or `boundary`, `intersection`, `score`, `kind`, `rim`, `order`, `piece`,
+    /// `persistence`, `distance` or `outside`.
     pub name: String,
     /// What the values mean.
     pub kind: ColumnKind,
@@ -168,6 +200,18 @@ impl Column {
             kind,
             values,
         }
+    }
+
+    /// Gives the rows that the reader dropped their empty places back.
+    pub(super) fn restore_dropped(&mut self, source: &Source) {
+        if source.dropped_rows.is_empty() {
+            return;
+        }
+        let mut spread = vec![f64::NAN; self.values.len() + source.dropped_rows.len()];
+        for (row, &value) in self.values.iter().enumerate() {
+            spread[source.input_row(row)] = value;
+        }
+        self.values = spread;
     }
 }
 
@@ -190,6 +234,10 @@ pub enum ColumnKind {
     Rim,
     /// A position along a rim.
     Order,
+    /// A query's mean distance to its five nearest rows of the data.
+    Distance,
+    /// 1 where a query lies off the data, else 0.
+    Outside,
 }
 
 /// The data that a task ran on.
@@ -217,6 +265,9 @@ pub struct Input {
     pub theiler: usize,
     /// The number of points that the user asked to examine.
     pub sample: Option<usize>,
+    /// The share of the true neighbours that were found, if the search was approximate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recall: Option<f64>,
     /// The seed.
     pub seed: u64,
     /// Whether only the sample and its neighbours were held in memory.
@@ -237,6 +288,7 @@ impl Input {
             embedding: None,
             theiler: options.theiler.unwrap_or(0),
             sample: options.sample,
+            recall: None,
             seed: options.seed,
             streamed: false,
         }

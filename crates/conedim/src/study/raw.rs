@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::layout::Layout;
 use super::series::Embedded;
 use super::{Options, Source};
 use crate::neighbors::{Graph, Index, Search, Window};
@@ -28,7 +29,30 @@ pub fn neighbor_graph<'a>(
     options: &Options,
 ) -> Result<Graph> {
     let (index, window) = prepare(points.into(), options)?;
-    Ok(index.nearest(&Search::new(k).window(window))?)
+    Ok(index.nearest(&Search::new(k).window(window).recall(options.recall))?)
+}
+
+/// The `k` nearest of `points` to each of `queries`. The sources give the names by which their
+/// columns are matched.
+pub fn query_graph<'a>(
+    (points, source): (Points<'a>, &Source),
+    (queries, of_queries): (Points<'_>, &Source),
+    k: usize,
+    options: &Options,
+) -> Result<Graph> {
+    options.check_for_queries()?;
+    let (points, options) = options.settle_columns(points, &mut source.clone())?;
+    let (points, layout) = Layout::scaling(points, source, &options)?;
+    if k > points.rows() {
+        let rows = points.rows();
+        return Err(crate::Error::Data(format!(
+            "k = {k} is more than the {rows} rows that are searched"
+        )));
+    }
+    let queries = layout.apply(queries, of_queries.names.as_deref())?;
+    let queries = Space::new(queries, options.metric)?;
+    let index = index_of(Space::new(points, options.metric)?, &options);
+    Ok(index.nearest(&Search::new(k).outside_queries(&queries))?)
 }
 
 /// Counts the pairs of rows within each radius.
@@ -69,7 +93,7 @@ fn prepare<'a>(
         ));
     }
     let (points, _) = options.settle_columns(points, &mut Source::default())?;
-    let points = options.scaled(points)?;
+    let (points, _) = options.scaled(points)?;
     let (space, width) = match options.embed {
         Some(embed) => {
             let embedded =
@@ -89,10 +113,11 @@ fn prepare<'a>(
     let window = width
         .filter(|&width| width > 0)
         .map(|width| Window { width, times: None });
-    Ok((
-        Index::new(space)
-            .engine(options.engine)
-            .monitor(options.monitor.clone()),
-        window,
-    ))
+    Ok((index_of(space, options), window))
+}
+
+fn index_of<'a>(space: Space<'a>, options: &Options) -> Index<'a> {
+    Index::new(space)
+        .engine(options.engine)
+        .monitor(options.monitor.clone())
 }

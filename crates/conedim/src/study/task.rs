@@ -1,6 +1,7 @@
 //! What to do with the data.
 
 use crate::auto::Scaling;
+use crate::classical::Mle;
 use crate::structure::Separate;
 use crate::{
     Argument, Detector, Duplicates, Estimator, Feature, Method, Needs, Options, Result, Subject,
@@ -37,6 +38,8 @@ pub(super) struct Estimators {
     unscaled: Vec<Box<dyn Estimator>>,
     /// Run on a sample, for comparison only.
     pub companions: Vec<Box<dyn Estimator>>,
+    /// Gives a profile across data sets where the first method cannot.
+    at_one_scale: Mle,
 }
 
 impl Estimators {
@@ -64,7 +67,33 @@ impl Estimators {
             asked: all(asked)?,
             unscaled,
             companions: all(companions)?,
+            at_one_scale: Mle::default(),
         })
+    }
+
+    /// The methods for a comparison, and whether the user left the columns' units to it. One that
+    /// chooses its own scale for each data set cannot come first.
+    pub fn comparable<S: AsRef<str>>(methods: &[S]) -> Result<(Self, bool)> {
+        let mut names: Vec<&str> = methods.iter().map(AsRef::as_ref).collect();
+        let Some(first) = names.first() else {
+            return Ok((Self::new(&["mle"], &["auto:scale=none"])?, true));
+        };
+        let is_adaptive = registry::estimator(first)?.subject() == Subject::Set;
+        if is_adaptive {
+            names.insert(0, "mle");
+        }
+        Ok((Self::new(&names, &[])?, is_adaptive))
+    }
+
+    /// The method for a profile across groups or windows, which must not cost many times their own
+    /// results. The graph of a series has no neighbours, and so no profile.
+    pub fn for_profile(&self) -> Option<&dyn Estimator> {
+        let first = self.asked[0].as_ref();
+        match first.subject() {
+            Subject::Graph => None,
+            Subject::Points if first.info().pointwise => Some(first),
+            _ => Some(&self.at_one_scale),
+        }
     }
 
     pub fn asked(&self, scale: Scaling) -> &[Box<dyn Estimator>] {

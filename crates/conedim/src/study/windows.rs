@@ -1,6 +1,6 @@
 //! One task on each stretch of rows: the dimension over time.
 
-use super::groups::{Part, run_parts};
+use super::parts::{Part, Rows, run_parts};
 use super::{Options, Outcome, Source, Task};
 use crate::{Error, Points, Result};
 
@@ -46,12 +46,12 @@ pub fn run_windows(
     let parts = (0..=last).step_by(step).map(|first| Part {
         label: format!("{first}..{}", first + window - 1),
         span: Some([first, first + window - 1]),
-        rows: (kept_before(first)..kept_before(first + window)).collect(),
+        rows: Rows::Run(kept_before(first)..kept_before(first + window)),
     });
     let each = Options {
         window: None,
         step: None,
         ..options.clone()
     };
-    run_parts(points, ("window", parts), source, &each, task)
+    run_parts(points, ("window", parts.collect()), source, &each, task)
 }

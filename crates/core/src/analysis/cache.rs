@@ -68,6 +68,9 @@ impl Analysis<'_> {
                 Ok((wide.clone(), Arc::new(self.search(&wide)?)))
             },
         )?;
+        if let Some(recall) = graph.recall() {
+            self.settings.monitor.record_recall(recall);
+        }
         let mut neighborhoods = Neighborhoods {
             analysis: self,
             graph,
@@ -160,7 +163,9 @@ impl Analysis<'_> {
     }
 
     pub(super) fn search(&self, request: &Request) -> Result<Graph> {
-        let mut search = Search::new(request.k).window(self.window());
+        let mut search = Search::new(request.k)
+            .window(self.window())
+            .recall(self.settings.recall);
         if let Some(points) = request.centres.chosen() {
             search = search.queries(points);
         }

@@ -4,6 +4,7 @@ mod cache;
 mod centres;
 mod duplicates;
 mod neighborhoods;
+mod queries;
 mod settings;
 mod standardize;
 mod subset;
@@ -15,6 +16,7 @@ pub use centres::Centres;
 use conedim_neighbors::Index;
 pub(crate) use duplicates::near_copy_reach;
 pub use neighborhoods::{Neighborhood, Neighborhoods, Request};
+pub use queries::QueryNeighborhoods;
 pub use settings::{Duplicates, Settings};
 pub use standardize::ColumnScales;
 pub use ties::TIE_MARGIN;
@@ -243,6 +245,30 @@ impl<'a> Analysis<'a> {
     /// The centres to examine: a sample of the user's size, else of the method's, else all points.
     pub fn centres(&self, default_size: Option<usize>) -> Centres {
         self.sample(self.settings.sample.or(default_size).unwrap_or(usize::MAX))
+    }
+
+    /// As [`centres`](Self::centres), for work that visits every point within `radius` of each. Where
+    /// that would grow with the square of the data, it is a sample, with a note that says so.
+    pub fn affordable_centres(&self, radius: f64) -> Result<(Centres, Option<Note>)> {
+        /// A second or two of work. Up to its square root, every point is always a centre.
+        const VISITS: f64 = 5e8;
+        const PROBES: usize = 64;
+        const FEWEST: usize = 2000;
+        let points = self.len();
+        if self.settings.sample.is_some() || (points as f64).powi(2) <= VISITS {
+            return Ok((self.centres(None), None));
+        }
+        let probed = self.counts_around(&[radius], &self.sample(PROBES))?;
+        let each = probed.counts.iter().map(|&it| f64::from(it)).sum::<f64>() / PROBES as f64;
+        let size = FEWEST.max((VISITS / each) as usize);
+        let note = (size < points).then(|| {
+            let message = format!(
+                "About {each:.0} points lie within {radius} of each one, so a random {size} of the \
+                 {points} were examined, each against all the data. Set `sample` for more."
+            );
+            Note::new(NoteCode::SampledPairs, message)
+        });
+        Ok((self.sample(size), note))
     }
 
     /// A seeded sample of `size` points, or all. A smaller one is a prefix of a larger one.

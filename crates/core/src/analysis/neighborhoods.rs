@@ -184,6 +184,7 @@ impl Neighborhoods<'_> {
             centre: self.centres.point(position),
             indices: &self.settled.indices(position).unwrap_or(row.indices)[..size],
             distances: &row.distances[..size],
+            space: self.analysis.space(),
             analysis: self.analysis,
         }
     }
@@ -200,10 +201,15 @@ pub struct Neighborhood<'n> {
     pub indices: &'n [u32],
     /// Their distances from the centre, in the data's units, which may be as extreme as 1e150.
     pub distances: &'n [f64],
-    analysis: &'n Analysis<'n>,
+    /// The analysis's, except around a query, which has a small one of its own.
+    pub(super) space: &'n Space<'n>,
+    pub(super) analysis: &'n Analysis<'n>,
 }
 
 impl Neighborhood<'_> {
+    /// The most that [`rounding`](Self::rounding) gives.
+    pub(super) const MOST_ROUNDING: f64 = 1e-3;
+
     /// The number of neighbours.
     #[inline]
     pub fn len(&self) -> usize {
@@ -233,10 +239,32 @@ impl Neighborhood<'_> {
         }
     }
 
+    /// The neighbours that are kept, which are copied to the two buffers.
+    pub(crate) fn filtered<'f>(
+        &'f self,
+        is_kept: impl Fn(u32) -> bool,
+        indices: &'f mut Vec<u32>,
+        distances: &'f mut Vec<f64>,
+    ) -> Neighborhood<'f> {
+        indices.clear();
+        distances.clear();
+        for (&point, &distance) in self.indices.iter().zip(self.distances) {
+            if is_kept(point) {
+                indices.push(point);
+                distances.push(distance);
+            }
+        }
+        Neighborhood {
+            indices,
+            distances,
+            ..*self
+        }
+    }
+
     /// The data that the indices refer to.
     #[inline]
     pub fn space(&self) -> &Space<'_> {
-        self.analysis.space()
+        self.space
     }
 
     /// Fills `out` with the vectors to the neighbours, one per row, in units of the radius.
@@ -265,7 +293,7 @@ impl Neighborhood<'_> {
         let error = space.precision().max(8.0 * f64::EPSILON);
         // A point near the origin may have got there by cancellation, so it is no more exact than most.
         let magnitude = space.magnitude(self.centre) + self.analysis.typical_magnitude();
-        (error * (2.0 + magnitude / self.unit())).clamp(1e-12, 1e-3)
+        (error * (2.0 + magnitude / self.unit())).clamp(1e-12, Self::MOST_ROUNDING)
     }
 
     fn unit(&self) -> f64 {

@@ -41,6 +41,9 @@ pub struct Settings {
     pub duplicates: Duplicates,
     /// The neighbour engine. It changes the speed and nothing else.
     pub engine: Engine,
+    /// Allows a graph of all points that holds only this share of the true neighbours, where that is
+    /// quicker. [`Monitor::take_recall`] then has the share that was measured.
+    pub recall: Option<f64>,
     /// How many points to examine, against all the data. `None` leaves it to each method.
     pub sample: Option<usize>,
     /// The seed of the sample and of any other random choice.
@@ -60,6 +63,7 @@ impl Default for Settings {
             metric: Metric::default(),
             duplicates: Duplicates::default(),
             engine: Engine::default(),
+            recall: None,
             sample: None,
             seed: 0,
             theiler: 0,

@@ -49,6 +49,10 @@ pub enum NoteCode {
     SampleOnly,
     /// A sample was asked of a task that labels every row.
     NoSample,
+    /// The data sets of a comparison were cut to one size.
+    CommonSize,
+    /// The neighbours were found approximately, as the recall allowed.
+    Approximate,
     /// The method or the group could not be run.
     Failed,
 

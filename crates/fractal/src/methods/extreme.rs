@@ -1,8 +1,8 @@
 use conedim_core::local::{Mean, mean_log_ratio};
 use conedim_core::neighbors::MAX_K;
 use conedim_core::{
-    Analysis, Argument, Centres, Estimate, Estimator, Method, MethodInfo, Needs, Neighborhood,
-    Note, NoteCode, Parameter, Parameters, Request, Result, Table, parameters,
+    Analysis, Argument, Centres, Estimate, Estimator, LocalFormula, Method, MethodInfo, Needs,
+    Neighborhood, Note, NoteCode, Parameter, Parameters, Request, Result, Table, parameters,
 };
 use conedim_diagnostics::Claim;
 
@@ -85,6 +85,12 @@ impl Method for Extreme {
 }
 
 impl Estimator for Extreme {
+    fn local(&self, analysis: &Analysis<'_>, _: &Estimate) -> Result<Option<LocalFormula>> {
+        let k = self.neighbors(analysis.len());
+        let formula = LocalFormula::of_distances(k, |row| mean_log_ratio(row.distances).recip());
+        Ok(Some(formula))
+    }
+
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
         // Persistence is the clustering in time that a Theiler window hides and merged rows lose.
         let visits = match analysis.with_repeats() {

@@ -94,14 +94,20 @@ impl<'s> Study<'s> {
                 method.info().name
             )));
         }
-        let mut integral = CorrelationIntegral::count(&self.analysis, &radii)?;
+        let widest = radii.iter().copied().fold(0.0, f64::max);
+        let (centres, sampled) = self.analysis.affordable_centres(widest)?;
+        let sample = Some(centres.count(self.analysis.len()));
+        let examined = self.analysis.with_sample(sample, false);
+        let mut integral = CorrelationIntegral::count(&examined, &radii)?;
         if let (Some(noise), false) = (
             self.chosen_region().and_then(ScalingRegion::noise),
             from_zero,
         ) {
             integral = integral.without(noise);
         }
-        self.estimate_from(method, model, &integral)
+        let mut estimate = self.estimate_from(method, model, &integral)?;
+        estimate.notes.extend(sampled);
+        Ok(estimate)
     }
 
     /// Fits `model` to `integral` and judges the result.
