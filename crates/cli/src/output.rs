@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use conedim_io::Output;
+use conedim_io::{Output, OutputFolder};
+use conedim_report::FigureFiles;
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -39,10 +40,7 @@ impl Destination {
             _ => false,
         };
         match paths[0].filter(|_| is_shared) {
-            Some(path) => Err(Failure::Usage(format!(
-                "two outputs would both go to {}; name one differently",
-                path.display()
-            ))),
+            Some(path) => Err(shared(path)),
             None => Ok(both),
         }
     }
@@ -73,6 +71,48 @@ impl Destination {
                 Ok(out.flush()?)
             }
         }
+    }
+}
+
+fn shared(path: &Path) -> Failure {
+    Failure::Usage(format!(
+        "two outputs would both go to {}; name one differently",
+        path.display()
+    ))
+}
+
+/// Where `--figures` writes.
+pub struct FigureFolder(OutputFolder);
+
+impl FigureFolder {
+    pub fn new(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            let message = "--figures writes several files, so it needs a folder";
+            return Err(Failure::Usage(message.into()));
+        }
+        Ok(Self(OutputFolder::new(path)?))
+    }
+
+    /// Writes nothing if any of the files is one of the `inputs` or of the `other` outputs.
+    pub fn write(
+        self,
+        figures: Vec<FigureFiles>,
+        inputs: &[PathBuf],
+        others: &[&Option<Destination>],
+    ) -> Result {
+        let files = Vec::from_iter(figures.into_iter().flat_map(FigureFiles::into_files));
+        let outputs = (self.0).outputs(files.iter().map(|(name, _)| name.as_str()), inputs)?;
+        for other in others {
+            if let Some(Destination::File(other)) = other
+                && outputs.iter().any(|it| it.target() == other.target())
+            {
+                return Err(shared(&other.target()));
+            }
+        }
+        for (output, (_, content)) in outputs.into_iter().zip(&files) {
+            Destination::File(output).write(|out| out.write_all(content.as_bytes()))?;
+        }
+        Ok(())
     }
 }
 

@@ -48,4 +48,4 @@ pub use read::{read, read_all};
 pub use shards::Shards;
 pub use sparse::{Csr, CsrView, MAX_TABLE_COLUMNS, Sparse};
 pub use table::{Content, Plan, declared_columns, left_out_columns};
-pub use write::{NpyElement, NpzWriter, Output, write_csv, write_npy, write_ply};
+pub use write::{NpyElement, NpzWriter, Output, OutputFolder, write_csv, write_npy, write_ply};

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::Array;
 use crate::failure::{Failure, Result};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Report};
 use crate::study::{Study, Task};
 use crate::to_json;
 use crate::work::{Runner, configure};
@@ -268,13 +268,13 @@ impl Data {
         })
     }
 
-    /// The page about an outcome of [`run`](Self::run), with a picture of the points.
-    fn html(&self, py: Python<'_>, outcome: &Outcome, title: &str) -> Result<String> {
+    /// The report on an outcome of [`run`](Self::run), with a picture of the points.
+    fn report(&self, py: Python<'_>, outcome: &Outcome, call: &str) -> Result<Report> {
         if self.grouping.is_some() || self.options.window.is_some() {
-            return Ok(outcome.page(title, None));
+            return Ok(outcome.report(call, None));
         }
         self.with_points(py, |points| {
-            Ok(outcome.page(title, Some(&self.study_of(points)?)))
+            Ok(outcome.report(call, Some(&self.study_of(points)?)))
         })
     }
 

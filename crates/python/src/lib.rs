@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use super::failure::TooFewPointsError;
     #[pymodule_export]
-    use super::outcome::Outcome;
+    use super::outcome::{Outcome, write_files};
     #[pymodule_export]
     use super::stream::{
         bookkeeping_columns, merge_candidates, search_block, stream, wrapped_columns,

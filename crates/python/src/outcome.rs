@@ -1,7 +1,11 @@
 //! A finished task, in the forms that the command also prints.
 
-use conedim_report::{Projection, html, text};
+use std::path::PathBuf;
+
+use conedim_io::OutputFolder;
+use conedim_report::{FigureFiles, Projection, Provenance, figures, html, text};
 use numpy::PyArray1;
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::to_json;
@@ -10,11 +14,34 @@ use crate::to_json;
 #[pyclass(frozen, module = "conedim._native")]
 pub struct Outcome(pub conedim::Outcome);
 
+/// The name and the content of each file of the figures.
+type Files = Vec<(String, String)>;
+
+/// The page and the figures.
+pub type Report = (String, Files);
+
 impl Outcome {
-    pub fn page(&self, title: &str, study: Option<&conedim::Study<'_>>) -> String {
+    pub fn report(&self, call: &str, study: Option<&conedim::Study<'_>>) -> Report {
         let projection = study.and_then(|study| Projection::new(study, &self.0));
-        html(&self.0, title, projection.as_ref())
+        let provenance = Provenance::new("Data", call);
+        let figures = figures(&self.0, provenance, projection.as_ref()).into_iter();
+        (
+            html(&self.0, provenance, projection.as_ref()),
+            figures.flat_map(FigureFiles::into_files).collect(),
+        )
     }
+}
+
+/// Writes each file into `folder`, whole or not at all.
+#[pyfunction]
+pub fn write_files(folder: PathBuf, files: Files) -> PyResult<()> {
+    let write = || {
+        let names = files.iter().map(|(name, _)| name.as_str());
+        let outputs = OutputFolder::new(&folder)?.outputs(names, &[])?.into_iter();
+        (outputs.zip(&files))
+            .try_for_each(|(output, (_, text))| output.write(|out| out.write_all(text.as_bytes())))
+    };
+    write().map_err(|error| PyOSError::new_err(error.to_string()))
 }
 
 #[pymethods]

@@ -4,7 +4,7 @@ use conedim::Feature;
 use pyo3::prelude::*;
 
 use crate::failure::Result;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Report};
 use crate::work::Runner;
 
 /// A command with its methods, known to be valid.
@@ -61,9 +61,9 @@ impl Study {
         self.runner.run(py, || Ok(Outcome(self.study.run(&task)?)))
     }
 
-    /// The page about an outcome of [`run`](Self::run), with a picture of the points.
-    fn html(&self, py: Python<'_>, outcome: &Outcome, title: &str) -> Result<String> {
+    /// The report on an outcome of [`run`](Self::run), with a picture of the points.
+    fn report(&self, py: Python<'_>, outcome: &Outcome, call: &str) -> Result<Report> {
         self.runner
-            .run(py, || Ok(outcome.page(title, Some(&self.study))))
+            .run(py, || Ok(outcome.report(call, Some(&self.study))))
     }
 }

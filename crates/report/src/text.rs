@@ -3,11 +3,17 @@
 use anstyle::{AnsiColor, Style};
 use conedim::{Finding, Outcome, Verdict};
 
-use crate::markup::put;
 use crate::tables::Grid;
 use crate::wording::{answer, data_summary, explanation, linear, notes, qualifier, settings};
 
 const WIDTH: usize = 100;
+
+/// `write!` to a `String`, which cannot fail.
+macro_rules! put {
+    ($out:expr, $($format:tt)*) => {
+        $out.push_str(&format!($($format)*))
+    };
+}
 
 /// A summary that starts with the answer, or with the verdict if that is not `reliable`.
 pub fn text(outcome: &Outcome) -> String {

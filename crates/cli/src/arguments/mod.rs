@@ -1,10 +1,12 @@
 //! The command line. These definitions drive parsing, the help and the completions.
 
+mod call;
 mod data;
 mod names;
 
 use std::path::PathBuf;
 
+pub use call::call;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use conedim::neighbors::MAX_K;
@@ -164,6 +166,9 @@ pub struct Study {
     /// Write a self-contained page with charts
     #[arg(long, value_name = "OUT.html", help_heading = "Output")]
     pub report: Option<PathBuf>,
+    /// Write each chart of the report into this folder as SVG, with its numbers as CSV
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub figures: Option<PathBuf>,
     /// Give a result for each label in this column
     #[arg(
         long,
@@ -200,6 +205,13 @@ pub struct Study {
     pub duplicates: conedim::Duplicates,
     #[command(flatten)]
     pub data: Data,
+}
+
+impl Study {
+    /// Whether any output has charts.
+    pub fn draws(&self) -> bool {
+        self.report.is_some() || self.figures.is_some()
+    }
 }
 
 #[derive(Args)]

@@ -1,13 +1,14 @@
 //! `estimate`, `boundary`, `intersections` and `separate`: one task, and its outputs.
 
+use clap::CommandFactory;
 use conedim::{Options, Outcome, Study, Task, run_groups, run_windows};
-use conedim_report::{Projection, colored_text, html, write_points};
+use conedim_report::{Projection, Provenance, colored_text, figures, html, write_points};
 
-use crate::arguments::{self, Run};
+use crate::arguments::{self, Cli, Run};
 use crate::cloud::{Positions, is_cloud};
 use crate::failure::{Failure, Result};
 use crate::input::{Loaded, load, read_options, stream};
-use crate::output::{Destination, print_json, print_text};
+use crate::output::{Destination, FigureFolder, print_json, print_text};
 use crate::progress::watched;
 
 pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
@@ -25,6 +26,7 @@ pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
         [arguments.points.as_deref(), arguments.report.as_deref()],
         &inputs,
     )?;
+    let folder = (arguments.figures.as_deref().map(FigureFolder::new)).transpose()?;
     let stdout_is_taken = [&points, &report]
         .iter()
         .any(|output| matches!(output, Some(Destination::Stdout)));
@@ -38,7 +40,7 @@ pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
         return Err(Failure::Usage(message.into()));
     }
 
-    let task = if points.is_none() && report.is_some() {
+    let task = if points.is_none() && arguments.draws() {
         task.for_report()
     } else {
         task.per_row(points.is_some())
@@ -47,13 +49,19 @@ pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
     let (outcome, projection, cloud) = watched(&options.monitor, run.quiet, work)
         .map_err(|failure| failure.about(&data.name()))?;
 
+    let (name, call) = (data.name(), arguments::call(Cli::command()));
+    let provenance = Provenance::new(&name, &call);
+    if let Some(folder) = folder {
+        let figures = figures(&outcome, provenance, projection.as_ref());
+        folder.write(figures, &inputs, &[&points, &report])?;
+    }
     Destination::write_all([
         (points, &|out| match &cloud {
             Some(positions) => positions.write(&outcome, out),
             None => write_points(&outcome, out),
         }),
         (report, &|out| {
-            out.write_all(html(&outcome, &data.name(), projection.as_ref()).as_bytes())
+            out.write_all(html(&outcome, provenance, projection.as_ref()).as_bytes())
         }),
     ])?;
     match (stdout_is_taken, arguments.json) {
@@ -100,9 +108,6 @@ fn compute(
         Study::new(points, source, &options)?
     };
     let outcome = study.run(task)?;
-    let projection = arguments
-        .report
-        .as_ref()
-        .and_then(|_| Projection::new(&study, &outcome));
-    Ok((outcome, projection, cloud))
+    let projection = arguments.draws().then(|| Projection::new(&study, &outcome));
+    Ok((outcome, projection.flatten(), cloud))
 }

@@ -50,6 +50,7 @@ pub fn load(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Res
         of_row: groups.of_row,
     });
     let mut source = Source {
+        array: reading.array.clone(),
         names: dataset.names,
         left_out: left_out(&dataset.left_out),
         dropped_rows: dataset.dropped_rows,

@@ -4,6 +4,7 @@ mod bad_input;
 #[cfg(unix)]
 mod columns;
 mod examples;
+mod figures;
 mod habits;
 mod hard_inputs;
 mod interruptions;

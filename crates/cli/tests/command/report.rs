@@ -78,6 +78,7 @@ fn the_page_has_every_part_in_order_and_fetches_nothing() {
             .unwrap_or_else(|| panic!("`{part}` is missing or out of order"))
             .1;
     }
+    let page = page.replace("src=\"data:", "").replace("href=\"data:", "");
     assert!(
         ["src=", "href=", "url(", "@import", "NaN"]
             .iter()

@@ -195,6 +195,9 @@ pub enum ColumnKind {
 /// The data that a task ran on.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Input {
+    /// The array or sheet that was picked from a file of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub array: Option<String>,
     /// The rows that were used.
     pub rows: usize,
     /// The columns that were used.
@@ -226,6 +229,7 @@ pub struct Input {
 impl Input {
     pub(super) fn new([rows, columns]: [usize; 2], source: &Source, options: &Options) -> Self {
         Self {
+            array: source.array.clone(),
             rows,
             columns,
             points: None,

@@ -10,6 +10,8 @@ use crate::{Note, NoteCode};
 /// across its gaps.
 #[derive(Debug, Clone, Default)]
 pub struct Source {
+    /// The array or sheet that was picked from a file of several.
+    pub array: Option<String>,
     /// The names of the columns that were used.
     pub names: Option<Vec<String>>,
     /// The columns that were not.

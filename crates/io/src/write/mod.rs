@@ -1,5 +1,6 @@
 //! Writers for arrays, and files that appear whole or not at all.
 
+mod folder;
 mod numpy;
 mod output;
 mod ply;
@@ -7,6 +8,7 @@ mod ply;
 use std::fmt::Display;
 use std::io::{self, Write};
 
+pub use folder::OutputFolder;
 use ndarray::ArrayView2;
 pub use numpy::{NpyElement, NpzWriter, write_npy};
 pub use output::Output;
@@ -14,7 +16,8 @@ pub use ply::write_ply;
 
 /// Writes a header and rows of numbers, each with the fewest digits that read back exactly.
 ///
-/// A name that a spreadsheet would run as a formula gets an apostrophe in front.
+/// The names are written as they are. `conedim_report::spreadsheet::as_text` keeps a spreadsheet from
+/// running one that came from a user.
 pub fn write_csv<T: Display>(
     writer: &mut dyn Write,
     names: &[impl AsRef<str>],
@@ -32,14 +35,9 @@ pub fn write_csv<T: Display>(
 }
 
 fn text_cell(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        "'"
-    } else {
-        ""
-    };
     if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+        format!("\"{}\"", text.replace('"', "\"\""))
     } else {
-        format!("{guard}{text}")
+        text.to_owned()
     }
 }

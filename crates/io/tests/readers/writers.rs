@@ -11,7 +11,7 @@ fn csv_and_npz_read_back_exactly() {
     let mut text = Vec::new();
     write_csv(&mut text, &["=1+1", "a,\"b\"", "c", "d"], values.view()).unwrap();
     let dataset = read_default(text).unwrap();
-    assert_eq!(dataset.names.unwrap(), ["'=1+1", "a,\"b\"", "c", "d"]);
+    assert_eq!(dataset.names.unwrap(), ["=1+1", "a,\"b\"", "c", "d"]);
     assert_eq!(dataset.matrix.into_f64(), values);
 
     let mut bytes = Vec::new();

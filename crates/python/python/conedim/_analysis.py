@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from . import _calls
 from ._options import DATA_OPTIONS, load, load_for_result, take, task
 from ._results import Detection, Estimate, Result, Separation
 
@@ -46,10 +47,11 @@ def separate(X: Any, method: str = "auto", **options: Any) -> Separation:
 
 
 def _once(kind: type[_R], command: str, X: Any, method: Methods, options: dict[str, Any]) -> _R:
+    call = _calls.on_data(command, {"method": method, **options})
     data_options = take(options, DATA_OPTIONS)
     job = task(command, method, options)
     data, is_unchanged = load_for_result(X, data_options)
-    return kind(data, job, is_unchanged=is_unchanged)
+    return kind(data, job, call, is_unchanged=is_unchanged)
 
 
 class Analysis:
@@ -60,6 +62,7 @@ class Analysis:
 
     def __init__(self, X: Any, **options: Any):
         self._study = load(X, options).study()
+        self._call = _calls.on_data("Analysis", options)
 
     def estimate(self, method: Methods = "auto", **parameters: Any) -> Estimate:
         """Estimate the intrinsic dimension."""
@@ -78,4 +81,5 @@ class Analysis:
         return self._run(Separation, "separate", method, parameters)
 
     def _run(self, kind: type[_R], command: str, method: Methods, parameters: dict[str, Any]) -> _R:
-        return kind(self._study, task(command, method, parameters))
+        call = _calls.on_object(self._call, command, {"method": method, **parameters})
+        return kind(self._study, task(command, method, parameters), call)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -47,10 +49,11 @@ class Result:
         self,
         data: _native.Data | _native.Study,
         task: _native.Task,
+        call: str,
         lazy: bool = False,
         is_unchanged: Callable[[], bool] = lambda: True,
     ):
-        self._is_unchanged = is_unchanged
+        self._call, self._is_unchanged = call, is_unchanged
         # Values per row wait until they are read if `lazy`, or if they need a search of their own.
         self._data, self._task, self._has_rows = data, task, not (lazy or task.samples())
         self._outcome = data.run(task, self._has_rows)
@@ -73,9 +76,20 @@ class Result:
 
     def html(self) -> str:
         """The self-contained page that the command writes with `--report`."""
-        if "_page" not in vars(self):
-            self._complete()
+        self._draw(complete=True)
         return self._page
+
+    def save_figures(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write each chart of the page as SVG and its numbers as CSV, as `--figures` does.
+
+        Returns:
+            The files that were written. The folder is created if need be.
+        """
+        self._draw(complete=True)
+        if "_figures" not in vars(self):
+            raise RuntimeError("this result was pickled without its figures; compute it again")
+        _native.write_files(Path(folder), self._figures)
+        return [Path(folder, name) for name, _ in self._figures]
 
     def _complete(self) -> None:
         """Add the values per row, if they were put off because they need a search of their own."""
@@ -100,9 +114,12 @@ class Result:
     def _positions(self, name: str) -> NDArray[np.int64]:
         return np.nan_to_num(self._column(name), nan=-1).astype(np.int64)
 
-    @cached_property
-    def _page(self) -> str:
-        return self._original().html(self._outcome, "Data")
+    def _draw(self, complete: bool) -> None:
+        """Make the page and the figures, once. They share the placing of the points."""
+        if "_page" not in vars(self):
+            if complete:
+                self._complete()
+            self._page, self._figures = self._original().report(self._outcome, self._call)
 
     @cached_property
     def _text(self) -> str:
@@ -112,11 +129,14 @@ class Result:
         return self._text
 
     def _repr_html_(self) -> str:
-        return self.html() if self.input.rows <= _MOST_ROWS_SHOWN else self._page
+        self._draw(complete=self.input.rows <= _MOST_ROWS_SHOWN)
+        return self._page
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy keeps every form of the result, and none of the data.
-        state = {name: getattr(self, name) for name in ("per_row", "_text", "_page")} | vars(self)
+        state = {name: getattr(self, name) for name in ("per_row", "_text")}
+        self._draw(complete=True)
+        state |= vars(self)
         live = {"_data", "_task", "_outcome", "_is_unchanged"}
         return {name: state[name] for name in state.keys() - live}
 

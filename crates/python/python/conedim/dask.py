@@ -9,7 +9,7 @@ import dask.array
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _calls, _native
 from ._analysis import Methods
 from ._arrays import as_array, as_matrix
 from ._frames import frame_columns
@@ -40,6 +40,7 @@ def estimate(array: Any, method: Methods = "auto", **options: Any) -> Estimate:
         **options: `columns`, `sample` (2,000 by default), `seed`, `metric`, `duplicates`, `engine`,
             `threads` for each worker, and the method's parameters.
     """
+    call = _calls.on_data("dask.estimate", {"method": method, **options})
     threads = options.pop("threads", None)
     columns = options.pop("columns", None)
     wanted = [] if columns is None else [str(each) for each in np.ravel(columns)]
@@ -49,7 +50,7 @@ def estimate(array: Any, method: Methods = "auto", **options: Any) -> Estimate:
     chunks = _Chunks(array, encoded, threads)
     study = _native.stream(chunks, len(array), names, left_out, job, encoded, threads)
     # Values per row would take memory in proportion to the data, so they wait until asked for.
-    return Estimate(study, job, lazy=True)
+    return Estimate(study, job, call, lazy=True)
 
 
 def _coordinates(data: Any, wanted: list[str], options: str) -> tuple[Any, Names, LeftOut]:

@@ -71,6 +71,14 @@ impl Axis {
         self
     }
 
+    /// The names of its positions, if it is an axis of categories.
+    pub(super) fn names(&self) -> &[String] {
+        match &self.kind {
+            Kind::Categories(names) => names,
+            _ => &[],
+        }
+    }
+
     /// The scale that shows `values`, for an axis that runs upwards if `vertical`.
     pub(super) fn scale(&self, values: impl Iterator<Item = f64>, vertical: bool) -> Scale {
         let log = matches!(self.kind, Kind::Log);

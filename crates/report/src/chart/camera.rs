@@ -1,8 +1,8 @@
 //! The box around a scene: its projection onto the page, its walls and its scales.
 
-use super::Color;
 use super::axis::even_ticks;
 use super::canvas::{Anchor, Area, Canvas, fitted};
+use super::color::Color;
 
 /// The bounding box of a scene and its projection onto the page.
 pub(super) struct Camera {

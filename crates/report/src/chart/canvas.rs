@@ -1,10 +1,12 @@
-//! SVG elements in pixel coordinates. All text passes through here, and is escaped here.
+//! SVG elements in pixel coordinates.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Color;
-use crate::markup::{Escaped, put};
+use maud::{Markup, PreEscaped, Render, html};
+
+use super::color::Color;
+use crate::markup::document;
 
 /// The size of all text but titles.
 pub(super) const FONT: f64 = 12.0;
@@ -20,17 +22,23 @@ pub(super) fn text_width(text: &str) -> f64 {
     text.chars().map(ems).sum::<f64>() * FONT
 }
 
-/// `text`, cut short with an ellipsis if it is wider than `width`.
+/// `text`, with an ellipsis for its middle if it is wider than `width`. Names such as those of layers
+/// often differ only at the end.
 pub(super) fn fitted(text: &str, width: f64) -> String {
     if text_width(text) <= width {
         return text.to_owned();
     }
-    let mut room = width - FONT;
-    let fits = |c: &char| {
-        room -= text_width(c.encode_utf8(&mut [0; 4]));
-        room > 0.0
+    let bytes_that_fit = |chars: &mut dyn Iterator<Item = char>| -> usize {
+        let mut room = (width - FONT) / 2.0;
+        let fits = |c: &char| {
+            room -= text_width(c.encode_utf8(&mut [0; 4]));
+            room > 0.0
+        };
+        chars.take_while(fits).map(char::len_utf8).sum()
     };
-    text.chars().take_while(fits).chain(['…']).collect()
+    let head = bytes_that_fit(&mut text.chars());
+    let tail = bytes_that_fit(&mut text.chars().rev());
+    format!("{}…{}", &text[..head], &text[text.len() - tail..])
 }
 
 /// A coordinate to a tenth of a pixel, without trailing zeros.
@@ -46,6 +54,9 @@ impl fmt::Display for Px {
         )
     }
 }
+
+/// The space between a panel's edge and what it draws.
+pub(super) const MARGIN: f64 = 8.0;
 
 /// A rectangle in pixels, with y growing downwards.
 #[derive(Clone, Copy, Debug)]
@@ -90,68 +101,88 @@ pub(super) enum Anchor {
     End,
 }
 
+impl Anchor {
+    /// SVG's word for it, unless it is the default.
+    fn keyword(self) -> Option<&'static str> {
+        match self {
+            Self::Start => None,
+            Self::Middle => Some("middle"),
+            Self::End => Some("end"),
+        }
+    }
+}
+
+/// The elements drawn so far, one to a line.
 #[derive(Default)]
 pub(super) struct Canvas(String);
 
 impl Canvas {
-    /// A whole document of the given size around what was drawn.
-    pub fn finish(self, [width, height]: [f64; 2], description: &str) -> String {
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{}\" font-size=\"{FONT}\" \
-             font-family=\"system-ui,Helvetica,Arial,sans-serif\" stroke-linejoin=\"round\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
-            Escaped(description),
-            self.0
-        )
+    fn add(&mut self, element: Markup) {
+        element.render_to(&mut self.0);
+        self.0.push('\n');
+    }
+
+    /// The document's title and description, which are not drawn.
+    pub fn metadata(&mut self, title: &str, description: &str) {
+        self.add(html! { title { (title) } desc { (description) } });
+    }
+
+    /// A whole document of the given size around what was drawn. `label` is for screen readers.
+    pub fn finish(self, [width, height]: [f64; 2], label: &str) -> String {
+        document(html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+                viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(label) font-size=(FONT)
+                font-family="system-ui,Helvetica,Arial,sans-serif" stroke-linejoin="round" {
+                "\n" rect width=(width) height=(height) fill="#fff" {}
+                "\n" (PreEscaped(self.0))
+            }
+            "\n"
+        })
     }
 
     /// Draws inside `area` only. A nested viewport clips without an id, which could collide in a page.
     pub fn clipped(&mut self, area: Area, draw: impl FnOnce(&mut Self)) {
         let [x, y, w, h] = [area.left, area.top, area.width(), area.height()].map(Px);
-        put!(
-            self.0,
-            "<svg x=\"{x}\" y=\"{y}\" width=\"{w}\" height=\"{h}\" viewBox=\"{x} {y} {w} {h}\">\n"
-        );
-        draw(self);
-        self.0.push_str("</svg>\n");
+        let mut inner = Self::default();
+        draw(&mut inner);
+        self.add(html! {
+            svg x=(x) y=(y) width=(w) height=(h) viewBox={ (x) " " (y) " " (w) " " (h) } {
+                "\n" (PreEscaped(inner.0))
+            }
+        });
     }
 
-    pub fn title(&mut self, at: [f64; 2], text: &str) {
-        self.text_element(
-            at,
-            text,
-            Color::INK,
-            " font-size=\"13\" font-weight=\"600\"",
-        );
+    pub fn title(&mut self, [x, y]: [f64; 2], text: &str) {
+        self.add(html! {
+            text x=(Px(x)) y=(baseline(y)) fill=(Color::INK) font-size="13" font-weight="600" { (text) }
+        });
     }
 
     /// Text whose middle is at height `at[1]`.
     pub fn text(&mut self, at: [f64; 2], anchor: Anchor, color: Color, text: &str) {
-        let anchor = match anchor {
-            Anchor::Start => "",
-            Anchor::Middle => " text-anchor=\"middle\"",
-            Anchor::End => " text-anchor=\"end\"",
-        };
-        self.text_element(at, text, color, anchor);
+        self.turned_text(at, 0.0, anchor, color, text);
     }
 
     /// Text that reads upwards, centred on `at`.
     pub fn upright_text(&mut self, at: [f64; 2], text: &str) {
-        let turn = format!(
-            " text-anchor=\"middle\" transform=\"rotate(-90 {} {})\"",
-            Px(at[0]),
-            Px(at[1])
-        );
-        self.text_element(at, text, Color::INK, &turn);
+        self.turned_text(at, 90.0, Anchor::Middle, Color::INK, text);
     }
 
-    fn text_element(&mut self, [x, y]: [f64; 2], text: &str, color: Color, attributes: &str) {
-        let (x, y, text) = (Px(x), Px(y + 0.35 * FONT), Escaped(text));
-        put!(
-            self.0,
-            "<text x=\"{x}\" y=\"{y}\" fill=\"{color}\"{attributes}>{text}</text>\n"
-        );
+    /// Text that rises by `degrees` about its position.
+    pub fn turned_text(
+        &mut self,
+        [x, y]: [f64; 2],
+        degrees: f64,
+        anchor: Anchor,
+        color: Color,
+        text: &str,
+    ) {
+        let turn = (degrees != 0.0).then(|| format!("rotate({} {} {})", -degrees, Px(x), Px(y)));
+        self.add(html! {
+            text x=(Px(x)) y=(baseline(y)) fill=(color) text-anchor=[anchor.keyword()] transform=[turn] {
+                (text)
+            }
+        });
     }
 
     /// One stroke through each run of points.
@@ -163,26 +194,14 @@ impl Canvas {
         dashed: bool,
     ) {
         let path: String = runs.into_iter().map(|run| outline(run.as_ref())).collect();
-        let (width, dash) = (
-            Px(width),
-            if dashed {
-                " stroke-dasharray=\"5 4\""
-            } else {
-                ""
-            },
-        );
-        put!(
-            self.0,
-            "<path fill=\"none\" stroke=\"{color}\" stroke-width=\"{width}\"{dash} d=\"{path}\"/>\n"
-        );
+        self.add(html! {
+            path fill="none" stroke=(color) stroke-width=(Px(width))
+                stroke-dasharray=[dashed.then_some("5 4")] d=(path) {}
+        });
     }
 
     pub fn polygon(&mut self, corners: &[[f64; 2]], color: Color, opacity: f64) {
-        put!(
-            self.0,
-            "<path fill=\"{color}\" opacity=\"{opacity}\" d=\"{}\"/>\n",
-            outline(corners)
-        );
+        self.add(html! { path fill=(color) opacity=(opacity) d=(outline(corners)) {} });
     }
 
     /// Filled rectangles, one path per colour, with no seams between neighbours.
@@ -191,23 +210,24 @@ impl Canvas {
             let [left, top, right, bottom] = [area.left, area.top, area.right, area.bottom].map(Px);
             format!("M{left} {top}H{right}V{bottom}H{left}")
         }) {
-            put!(
-                self.0,
-                "<path fill=\"{color}\" opacity=\"{opacity}\" shape-rendering=\"crispEdges\" d=\"{path}\"/>\n"
-            );
+            self.add(html! {
+                path fill=(color) opacity=(opacity) shape-rendering="crispEdges" d=(path) {}
+            });
         }
     }
 
     /// Discs as zero-length round strokes: a third of the bytes of `<circle>` elements.
     pub fn dots(&mut self, dots: impl IntoIterator<Item = (Color, [f64; 2])>, diameter: f64) {
-        let diameter = Px(diameter);
         for (color, path) in paths_by_color(dots, |[x, y]| format!("M{} {}h0", Px(x), Px(y))) {
-            put!(
-                self.0,
-                "<path stroke=\"{color}\" stroke-width=\"{diameter}\" stroke-linecap=\"round\" d=\"{path}\"/>\n"
-            );
+            self.add(html! {
+                path stroke=(color) stroke-width=(Px(diameter)) stroke-linecap="round" d=(path) {}
+            });
         }
     }
+}
+
+fn baseline(middle: f64) -> Px {
+    Px(middle + 0.35 * FONT)
 }
 
 fn outline(points: &[[f64; 2]]) -> String {

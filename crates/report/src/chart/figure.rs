@@ -1,7 +1,8 @@
 //! Several plots in one SVG document.
 
-use super::canvas::{Area, Canvas, fitted};
-use super::{Chart, Scene};
+use super::canvas::{Area, Canvas, MARGIN, fitted};
+use super::plane::Chart;
+use super::scene::Scene;
 
 /// One plot of a [`Figure`]. A [`Chart`] or a [`Scene`] converts into it.
 #[derive(Clone, Debug)]
@@ -55,6 +56,8 @@ pub struct Figure {
     columns: usize,
     panel_size: [f64; 2],
     panels: Vec<Panel>,
+    /// A title and a description.
+    metadata: Option<[String; 2]>,
 }
 
 impl Figure {
@@ -64,6 +67,7 @@ impl Figure {
             columns: columns.max(1),
             panel_size: [460.0, 360.0],
             panels: Vec::new(),
+            metadata: None,
         }
     }
 
@@ -79,11 +83,19 @@ impl Figure {
         self
     }
 
+    /// Gives the document a title and a description, which are stored and not drawn.
+    pub fn metadata(mut self, title: impl Into<String>, description: impl Into<String>) -> Self {
+        self.metadata = Some([title.into(), description.into()]);
+        self
+    }
+
     /// The figure as an SVG document, which can also be placed inside an HTML page.
     pub fn to_svg(&self) -> String {
-        const MARGIN: f64 = 8.0;
         let [width, height] = self.panel_size;
         let mut canvas = Canvas::default();
+        if let Some([title, description]) = &self.metadata {
+            canvas.metadata(title, description);
+        }
         for (index, panel) in self.panels.iter().enumerate() {
             let (x, y) = (
                 (index % self.columns) as f64 * width,
@@ -99,7 +111,10 @@ impl Figure {
         }
         let columns = self.columns.min(self.panels.len());
         let rows = self.panels.len().div_ceil(self.columns);
-        let titles: Vec<&str> = self.panels.iter().map(Panel::title).collect();
+        let titles: Vec<&str> = match &self.metadata {
+            Some([title, _]) => vec![title],
+            None => self.panels.iter().map(Panel::title).collect(),
+        };
         canvas.finish(
             [columns as f64 * width, rows as f64 * height],
             &titles.join("; "),

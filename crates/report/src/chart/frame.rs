@@ -2,9 +2,9 @@
 
 use super::axis::Scale;
 use super::canvas::{Area, Canvas, dot_diameter};
+use super::color::Color;
 use super::legend::Swatch;
-use super::mark::{Along, Shape};
-use super::{Color, Mark};
+use super::mark::{Along, Mark, Shape};
 
 /// A plotting area with its two scales.
 pub(super) struct Frame {
@@ -80,7 +80,7 @@ impl Frame {
                     .chain(edges.iter().rev().map(|edge| edge[1]));
                 canvas.polygon(&around.collect::<Vec<_>>(), color, opacity);
             }
-            Shape::Whiskers(bars) => self.draw_whiskers(canvas, Along::X, bars, color),
+            Shape::Whiskers(along, bars) => self.draw_whiskers(canvas, *along, bars, color),
             Shape::Bars(bars) => {
                 // A logarithmic axis has no zero, so there bars rise from the bottom.
                 let floor = Some(self.y.pixel(0.0))

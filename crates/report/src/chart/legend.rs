@@ -2,14 +2,16 @@
 
 use super::axis::even_ticks;
 use super::canvas::{Anchor, Area, Canvas, fitted, text_width};
-use super::color::Shade;
-use super::{Color, Styled};
+use super::color::{Color, Shade};
+use super::styled::Styled;
 
 const ROW: f64 = 18.0;
 const SWATCH: f64 = 18.0;
 const GAP: f64 = 5.0;
 const RAMP_WIDTH: f64 = 170.0;
 const RAMP_HEIGHT: f64 = 32.0;
+/// More entries than this line up in columns.
+const MOST_FLOWING: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) enum Swatch {
@@ -22,91 +24,97 @@ struct Entry<'a> {
     label: &'a str,
     color: Color,
     swatch: Swatch,
+    width: f64,
 }
 
-/// Draws the legend of `series` along the bottom of `area`, and returns what is left for the plot.
-pub(super) fn draw<S>(
-    canvas: &mut Canvas,
-    area: Area,
-    series: &[(&Styled<S>, Color)],
-    swatch: impl Fn(&Styled<S>) -> Swatch,
-) -> Area {
-    let entries: Vec<Entry> = series
-        .iter()
-        .filter_map(|&(one, color)| {
+/// The entries of a legend, wrapped to a width, and any colour bar.
+pub(super) struct Legend<'a> {
+    rows: Vec<Vec<Entry<'a>>>,
+    is_grid: bool,
+    shade: Option<&'a Shade>,
+}
+
+impl<'a> Legend<'a> {
+    pub fn new<S>(
+        series: &[(&'a Styled<S>, Color)],
+        swatch: impl Fn(&Styled<S>) -> Swatch,
+        width: f64,
+    ) -> Self {
+        let entry = |&(one, color): &(&'a Styled<S>, Color)| {
+            let label = one.label.as_deref()?;
             Some(Entry {
-                label: one.label.as_deref()?,
+                label,
                 color,
                 swatch: swatch(one),
+                width: (SWATCH + 3.0 * GAP + text_width(label)).min(width),
             })
-        })
-        .collect();
-    let shade = series.iter().find_map(|(one, _)| one.shade.as_ref());
-    let rows = wrap(&entries, area.width());
-    let height = rows.len() as f64 * ROW + shade.map_or(0.0, |_| RAMP_HEIGHT);
-    let top = area.bottom - height;
-    for (index, row) in rows.iter().enumerate() {
-        let y = top + (index as f64 + 0.6) * ROW;
-        let row_width: f64 = row.iter().map(|entry| entry.width(area.width())).sum();
-        let mut x = area.centre()[0] - row_width / 2.0 + GAP;
-        for entry in *row {
-            entry.draw(canvas, [x, y], area.width());
-            x += entry.width(area.width());
+        };
+        let mut entries: Vec<Entry> = series.iter().filter_map(entry).collect();
+        let is_grid = entries.len() > MOST_FLOWING;
+        if is_grid {
+            let widest = entries.iter().map(|entry| entry.width).fold(0.0, f64::max);
+            let column = widest.min(width / 2.0).floor();
+            entries.iter_mut().for_each(|entry| entry.width = column);
+        }
+        let mut rows: Vec<Vec<Entry>> = Vec::new();
+        for entry in entries {
+            match rows.last_mut() {
+                Some(row) if row_width(row) + entry.width <= width => row.push(entry),
+                _ => rows.push(vec![entry]),
+            }
+        }
+        Self {
+            rows,
+            is_grid,
+            shade: series.iter().find_map(|(one, _)| one.shade.as_ref()),
         }
     }
-    if let Some(shade) = shade {
-        draw_ramp(
-            canvas,
-            Area {
-                top: area.bottom - RAMP_HEIGHT,
-                ..area
-            },
-            shade,
-        );
+
+    pub fn height(&self) -> f64 {
+        self.rows.len() as f64 * ROW + self.shade.map_or(0.0, |_| RAMP_HEIGHT)
     }
-    Area {
-        bottom: top,
-        ..area
+
+    /// Draws it along the bottom of `area`, and returns what is left for the plot.
+    pub fn draw(&self, canvas: &mut Canvas, area: Area) -> Area {
+        let top = area.bottom - self.height();
+        for (index, row) in self.rows.iter().enumerate() {
+            let y = top + (index as f64 + 0.6) * ROW;
+            let centred = if self.is_grid { &self.rows[0] } else { row };
+            let mut x = area.centre()[0] - row_width(centred) / 2.0 + GAP;
+            for entry in row {
+                entry.draw(canvas, [x, y]);
+                x += entry.width;
+            }
+        }
+        if let Some(shade) = self.shade {
+            let top = area.bottom - RAMP_HEIGHT;
+            draw_ramp(canvas, Area { top, ..area }, shade);
+        }
+        Area {
+            bottom: top,
+            ..area
+        }
     }
 }
 
-fn wrap<'a, 'b>(mut entries: &'a [Entry<'b>], width: f64) -> Vec<&'a [Entry<'b>]> {
-    let mut rows = Vec::new();
-    while !entries.is_empty() {
-        let mut room = width;
-        let fits = |entry: &&Entry| {
-            room -= entry.width(width);
-            room >= 0.0
-        };
-        let (row, rest) = entries.split_at(entries.iter().take_while(fits).count().max(1));
-        rows.push(row);
-        entries = rest;
-    }
-    rows
+fn row_width(row: &[Entry]) -> f64 {
+    row.iter().map(|entry| entry.width).sum()
 }
 
 impl Entry<'_> {
-    fn width(&self, limit: f64) -> f64 {
-        (SWATCH + 3.0 * GAP + text_width(self.label)).min(limit)
-    }
-
-    fn draw(&self, canvas: &mut Canvas, [x, y]: [f64; 2], limit: f64) {
+    fn draw(&self, canvas: &mut Canvas, [x, y]: [f64; 2]) {
         match self.swatch {
             Swatch::Dot => canvas.dots([(self.color, [x + SWATCH - 5.0, y])], 8.0),
             Swatch::Line { dashed } => {
                 canvas.strokes([[[x, y], [x + SWATCH, y]]], self.color, 2.0, dashed)
             }
             Swatch::Fill { opacity } => {
-                canvas.tiles(
-                    [(
-                        self.color,
-                        Area::between([x + 4.0, y - 5.0], [x + SWATCH, y + 5.0]),
-                    )],
-                    opacity,
-                );
+                let patch = Area::between([x + 4.0, y - 5.0], [x + SWATCH, y + 5.0]);
+                canvas.tiles([(self.color, patch)], opacity);
             }
         }
-        let label = fitted(self.label, limit - SWATCH - 3.0 * GAP);
+        // The spare pixel keeps rounding from cutting a label that just fits.
+        let label = fitted(self.label, self.width - SWATCH - 3.0 * GAP + 1.0);
         canvas.text([x + SWATCH + GAP, y], Anchor::Start, Color::INK, &label);
     }
 }

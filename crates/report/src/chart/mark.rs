@@ -1,15 +1,16 @@
 //! What a [`Chart`](super::Chart) can show, in the units of its axes.
 
 use super::axis::extent;
+use super::color::Color;
 use super::legend::Swatch;
-use super::{Color, Styled};
+use super::styled::Styled;
 
 /// One series of a [`Chart`](super::Chart). It appears in the legend if it has a [label](Mark::label).
 pub type Mark = Styled<Shape>;
 
 /// A horizontal or vertical direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Along {
+pub enum Along {
     X,
     Y,
 }
@@ -21,8 +22,8 @@ pub enum Shape {
     Scatter(Vec<[f64; 2]>),
     /// x, low y, high y.
     Band(Vec<[f64; 3]>),
-    /// y, low x, high x.
-    Whiskers(Vec<[f64; 3]>),
+    /// Position, low end, high end.
+    Whiskers(Along, Vec<[f64; 3]>),
     /// Left, right, height.
     Bars(Vec<[f64; 3]>),
     /// The strip between two values of x.
@@ -59,7 +60,12 @@ impl Mark {
 
     /// A horizontal error bar at each `[y, low, high]`.
     pub fn x_errors(bars: impl IntoIterator<Item = [f64; 3]>) -> Self {
-        Self::plain(Shape::Whiskers(bars.into_iter().collect()))
+        Self::plain(Shape::Whiskers(Along::X, bars.into_iter().collect()))
+    }
+
+    /// A vertical error bar at each `[x, low, high]`.
+    pub fn y_errors(bars: impl IntoIterator<Item = [f64; 3]>) -> Self {
+        Self::plain(Shape::Whiskers(Along::Y, bars.into_iter().collect()))
     }
 
     /// A bar of the given width at each `[x, height]`.
@@ -68,25 +74,6 @@ impl Mark {
             .into_iter()
             .map(|[x, height]| [x - width / 2.0, x + width / 2.0, height]);
         Self::plain(Shape::Bars(bars.collect()))
-    }
-
-    /// Counts of `values` in `bins` equal bins, or per value if they are whole and span fewer.
-    pub fn histogram(values: &[f64], bins: usize) -> Self {
-        let finite = || values.iter().copied().filter(|value| value.is_finite());
-        let [low, high] = extent(finite()).unwrap_or_default();
-        let per_value =
-            low == high || (high - low < bins as f64 && finite().all(|value| value.fract() == 0.0));
-        let (start, width, bins) = if per_value {
-            (low - 0.5, 1.0, (high - low) as usize + 1)
-        } else {
-            (low, (high - low) / bins.max(1) as f64, bins.max(1))
-        };
-        let mut counts = vec![0.0; bins];
-        for value in finite() {
-            counts[(((value - start) / width) as usize).min(bins - 1)] += 1.0;
-        }
-        let centres = (0..bins).map(|bin| start + (bin as f64 + 0.5) * width);
-        Self::bars(centres.zip(counts).map(Into::into), 0.88 * width)
     }
 
     /// Tukey's box plot of `values` at position `x`: quartiles, whiskers within 1.5 times their
@@ -166,7 +153,7 @@ impl Mark {
 
 impl Along {
     /// The `[x, y]` that lies at `along` in this direction and at `across` in the other.
-    pub fn point(self, along: f64, across: f64) -> [f64; 2] {
+    pub(super) fn point(self, along: f64, across: f64) -> [f64; 2] {
         match self {
             Self::X => [along, across],
             Self::Y => [across, along],
@@ -176,7 +163,7 @@ impl Along {
 
 impl Shape {
     /// Points that the axes must cover. A coordinate that does not matter is NaN.
-    pub fn reach(&self) -> Vec<[f64; 2]> {
+    pub(super) fn points_to_cover(&self) -> Vec<[f64; 2]> {
         let ends = |along: Along, rows: &[[f64; 3]]| {
             rows.iter()
                 .flat_map(|&[at, low, high]| [along.point(low, at), along.point(high, at)])
@@ -185,7 +172,7 @@ impl Shape {
         match self {
             Self::Line(points) | Self::Scatter(points) => points.clone(),
             Self::Band(slices) => ends(Along::Y, slices),
-            Self::Whiskers(bars) => ends(Along::X, bars),
+            Self::Whiskers(along, bars) => ends(*along, bars),
             Self::Bars(bars) => bars
                 .iter()
                 .flat_map(|&[left, right, top]| [[left, 0.0], [right, top]])
@@ -209,18 +196,6 @@ impl Shape {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn whole_values_get_a_bar_each() {
-        let Shape::Bars(bars) = Mark::histogram(&[2.0, 4.0, 2.0, f64::NAN], 30).shape else {
-            panic!("no bars")
-        };
-        let counts: Vec<_> = bars
-            .iter()
-            .map(|bar| (bar[0].midpoint(bar[1]).round(), bar[2]))
-            .collect();
-        assert_eq!(counts, [(2.0, 2.0), (3.0, 0.0), (4.0, 1.0)]);
-    }
 
     #[test]
     fn a_box_has_interpolated_quartiles_and_outliers() {

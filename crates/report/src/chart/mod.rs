@@ -22,6 +22,7 @@
 //! ```
 
 mod axis;
+mod bins;
 mod camera;
 mod canvas;
 mod color;
@@ -35,6 +36,7 @@ mod scene;
 mod styled;
 
 pub use axis::Axis;
+pub(crate) use bins::Bins;
 pub(crate) use canvas::dot_diameter;
 pub use color::Color;
 pub use figure::{Figure, Panel};

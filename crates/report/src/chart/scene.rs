@@ -3,9 +3,9 @@
 use super::axis::extent;
 use super::camera::Camera;
 use super::canvas::{Area, Canvas, dot_diameter};
-use super::legend::{self, Swatch};
-use super::styled::colored;
-use super::{Color, Styled};
+use super::color::Color;
+use super::legend::{Legend, Swatch};
+use super::styled::{Styled, colored};
 
 /// One set of points in a [`Scene`].
 pub type Cloud = Styled<Vec<[f64; 3]>>;
@@ -55,7 +55,8 @@ impl Scene {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, area: Area) {
-        let area = legend::draw(canvas, area, &colored(&self.clouds), |_| Swatch::Dot);
+        let legend = Legend::new(&colored(&self.clouds), |_| Swatch::Dot, area.width());
+        let area = legend.draw(canvas, area);
         let ranges = [0, 1, 2]
             .map(|axis| extent(self.points().map(|point| point[axis])).unwrap_or_default());
         let camera = Camera::new(ranges, self.azimuth, self.elevation, area);

@@ -1,7 +1,6 @@
 //! The look of a series, whatever its geometry.
 
-use super::Color;
-use super::color::Shade;
+use super::color::{Color, Shade};
 
 /// A shape and how it is drawn: a [`Mark`](super::Mark) or a [`Cloud`](super::Cloud).
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! A picture of the points in up to three dimensions.
 
 use conedim::geometry::{Origin, PrincipalComponents};
-use conedim::{Centres, ColumnKind, Outcome, Space, Study};
+use conedim::{Centres, Column, ColumnKind, Outcome, Space, Study};
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -11,19 +11,19 @@ const MOST_PROJECTED: usize = 4_000;
 /// The principal axes are found from this many points.
 const LANDMARKS: usize = 96;
 
-/// Some of the points of a study, placed in up to three dimensions for the [page](super::html).
+/// Some of the points of a study, placed in up to three dimensions for the [page](crate::html()).
 #[derive(Debug, Clone)]
 pub struct Projection {
     /// The names of the one to three axes.
-    pub(super) axes: Vec<String>,
+    pub(crate) axes: Vec<String>,
     /// The position of each point. Unused axes are 0.
-    pub(super) positions: Vec<[f64; 3]>,
+    pub(crate) positions: Vec<[f64; 3]>,
     /// Where each point stands in the outcome's columns.
-    pub(super) rows: Vec<usize>,
+    pub(crate) rows: Vec<usize>,
     /// Whether the axes are the data's own columns.
-    pub(super) exact: bool,
+    pub(crate) exact: bool,
     /// Whether some points were left out.
-    pub(super) partial: bool,
+    pub(crate) partial: bool,
 }
 
 impl Projection {
@@ -76,12 +76,19 @@ impl Projection {
     }
 }
 
+/// The column that colours the points: the kinds or the rims say more than the flags do.
+pub(crate) fn shown(outcome: &Outcome) -> Option<&Column> {
+    let is_detail = |it: &&Column| matches!(it.kind, ColumnKind::Junction | ColumnKind::Rim);
+    let columns = &outcome.per_row;
+    columns.iter().find(is_detail).or(columns.first())
+}
+
 /// Up to `most` points that have a value. Flagged ones, which may be rare, get up to half the places.
 fn choose(study: &Study<'_>, outcome: &Outcome, most: usize) -> Vec<usize> {
     let column = outcome.per_row.first();
     let value = |point: usize| column.map_or(0.0, |column| column.values[study.input_row(point)]);
     let are_flags = column.is_some_and(|column| column.kind == ColumnKind::Flag);
-    let kinds = super::pictures::shown(outcome).filter(|it| it.kind == ColumnKind::Junction);
+    let kinds = shown(outcome).filter(|it| it.kind == ColumnKind::Junction);
     let has_kind = |point| kinds.is_some_and(|it| it.values[study.input_row(point)].is_finite());
     let valued = (0..study.analysis().len()).filter(|&point| value(point).is_finite());
     let (flagged, plain): (Vec<usize>, Vec<usize>) =

@@ -1,13 +1,16 @@
-//! The page's pictures of the points, coloured by dimension, flag, kind of junction, rim or piece.
+//! Pictures of the points, coloured by dimension, flag, kind of junction, rim or piece.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use conedim::{Column, ColumnKind, JunctionKind, Outcome};
+use conedim::{Cell, Column, ColumnKind, JunctionKind, Outcome};
 
-use super::Projection;
-use super::plots::without_extremes;
+use super::card::{NARROW, Plot};
+use super::histogram::without_extremes;
+use super::numbers::Numbers;
 use crate::chart::{Axis, Chart, Cloud, Color, Mark, Panel, Scene, dot_diameter};
+use crate::projection::{Projection, shown};
+use crate::wording::thousands;
 
 /// Pieces or rims past this many share one grey.
 const COLORED_PIECES: usize = 9;
@@ -24,7 +27,7 @@ struct Layer {
 }
 
 enum Paint {
-    Solid {
+    Uniform {
         label: String,
         color: Color,
     },
@@ -32,24 +35,17 @@ enum Paint {
     Shaded(Vec<f64>),
 }
 
-/// The column that colours the points: the kinds or the rims say more than the flags do.
-pub(super) fn shown(outcome: &Outcome) -> Option<&Column> {
-    let is_detail = |it: &&Column| matches!(it.kind, ColumnKind::Junction | ColumnKind::Rim);
-    let columns = &outcome.per_row;
-    columns.iter().find(is_detail).or(columns.first())
-}
-
 fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
     let all = || (0..projection.rows.len()).collect();
-    let solid = |label: &str, color, members| Layer {
+    let uniform = |label: &str, color, members| Layer {
         members,
-        paint: Paint::Solid {
+        paint: Paint::Uniform {
             label: label.to_owned(),
             color,
         },
     };
     let Some(column) = column else {
-        return vec![solid("points", Color::BLUE, all())];
+        return vec![uniform("points", Color::BLUE, all())];
     };
     let values = without_extremes(
         projection
@@ -68,13 +64,13 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
             classes.entry(value.round() as i64).or_default().push(at);
         }
     }
-    let others = (!others.is_empty()).then(|| solid("other points", UNFLAGGED, others));
+    let others = (!others.is_empty()).then(|| uniform("other points", UNFLAGGED, others));
     // The first colour of the series is too like that of the other points.
     let skipped = usize::from(others.is_some());
     let mut classes = Vec::from_iter(classes);
     let named = |noun: &str, classes: Vec<(i64, Vec<usize>)>| -> Vec<Layer> {
         let layer = |(rank, (class, members))| {
-            solid(
+            uniform(
                 &format!("{noun} {class}"),
                 Color::series(rank + skipped),
                 members,
@@ -85,15 +81,15 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
     match column.kind {
         ColumnKind::Flag => {
             let layer = |(flag, members)| match flag {
-                0 => solid("other points", UNFLAGGED, members),
-                _ => solid(&column.name, Color::RED, members),
+                0 => uniform("other points", UNFLAGGED, members),
+                _ => uniform(&column.name, Color::RED, members),
             };
             classes.into_iter().map(layer).collect()
         }
         ColumnKind::Junction => {
             let layer = |(kind, members): (i64, _)| {
                 let color = [Color::RED, Color::GREEN, Color::INK][kind as usize];
-                solid(JunctionKind::ALL[kind as usize].as_str(), color, members)
+                uniform(JunctionKind::ALL[kind as usize].as_str(), color, members)
             };
             others
                 .into_iter()
@@ -105,7 +101,7 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
             let rest = classes.split_off(classes.len().min(COLORED_PIECES - skipped));
             let rest: Vec<usize> = rest.into_iter().flat_map(|(_, members)| members).collect();
             let rest =
-                (!rest.is_empty()).then(|| solid(&format!("smaller {noun}s"), Color::GREY, rest));
+                (!rest.is_empty()).then(|| uniform(&format!("smaller {noun}s"), Color::GREY, rest));
             others
                 .into_iter()
                 .chain(named(noun, classes))
@@ -127,8 +123,9 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
     }
 }
 
-/// The points in space if they have three axes, then seen along the last axis, each with a title.
-pub(super) fn views(projection: &Projection, column: Option<&Column>) -> Vec<(String, Panel)> {
+/// The points in space if they have three axes, then seen along the last axis.
+pub(super) fn views(projection: &Projection, outcome: &Outcome) -> Vec<Plot> {
+    let column = shown(outcome);
     let name = |axis: usize| projection.axes.get(axis);
     let axis = |axis: usize| name(axis).map_or(Axis::hidden(), Axis::linear);
     let mut chart = Chart::new("", axis(0), axis(1)).equal_aspect();
@@ -147,7 +144,7 @@ pub(super) fn views(projection: &Projection, column: Option<&Column>) -> Vec<(St
         let mark = Mark::scatter(positions().map(|[x, y, _]| [x, y])).size(size);
         let cloud = Cloud::new(positions()).size(size);
         let (mark, cloud) = match paint {
-            Paint::Solid { label, color } => (
+            Paint::Uniform { label, color } => (
                 mark.label(&label).color(color),
                 cloud.label(label).color(color),
             ),
@@ -162,13 +159,51 @@ pub(super) fn views(projection: &Projection, column: Option<&Column>) -> Vec<(St
         "The points"
     } else {
         "The points on their principal axes"
-    }
-    .to_owned();
+    };
+    let detail = if projection.partial {
+        format!("{} of them", thousands(count))
+    } else {
+        String::new()
+    };
+    let plot = |axes: usize, title: &str, panel: Panel| Plot {
+        name: format!("scatter-{axes}d"),
+        title: title.to_owned(),
+        detail: detail.clone(),
+        panel,
+        size: [NARROW, 400],
+        numbers: numbers(projection, axes, column),
+    };
     match name(2) {
         Some(last) => vec![
-            (title, scene.into()),
-            (format!("Seen along {last}"), chart.into()),
+            plot(3, title, scene.into()),
+            plot(2, &format!("Seen along {last}"), chart.into()),
         ],
-        None => vec![(title, chart.into())],
+        None => vec![plot(2, title, chart.into())],
     }
+}
+
+/// Each point's input row, its position on the first `axes`, and the value that colours it.
+fn numbers(projection: &Projection, axes: usize, column: Option<&Column>) -> Numbers {
+    let names = &projection.axes[..axes.min(projection.axes.len())];
+    let headings = names.iter().chain(column.map(|column| &column.name));
+    let mut points: Vec<_> = projection.rows.iter().zip(&projection.positions).collect();
+    points.sort_by_key(|(row, _)| **row);
+    let rows = points.into_iter().map(|(&row, position)| {
+        let value = column.map(|column| match column.values[row] {
+            kind if column.kind == ColumnKind::Junction && kind.is_finite() => {
+                JunctionKind::ALL[kind as usize].as_str().into()
+            }
+            value => value.into(),
+        });
+        let place = [row as f64].into_iter().chain(*position);
+        place
+            .take(1 + names.len())
+            .map(Cell::from)
+            .chain(value)
+            .collect()
+    });
+    Numbers::new(
+        ["row"].into_iter().chain(headings.map(String::as_str)),
+        rows,
+    )
 }
