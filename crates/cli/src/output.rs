@@ -58,6 +58,22 @@ impl Destination {
         outcome
     }
 
+    /// As [`write`](Self::write), for `work` that writes as it goes and may fail for reasons of its own.
+    pub fn write_during<T>(self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let mut result = None;
+        let written = self.write(|out| match work(out) {
+            Err(Failure::Stdout(of_writing)) => Err(of_writing),
+            other => match result.insert(other) {
+                Ok(_) => Ok(()),
+                Err(_) => Err(io::ErrorKind::Other.into()),
+            },
+        });
+        match result {
+            Some(Err(failure)) => Err(failure),
+            result => written.and_then(|()| result.expect("the work has run")),
+        }
+    }
+
     pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
         match self {
             Self::File(output) => {

@@ -15,6 +15,13 @@ use crate::work::{Runner, configure};
 /// The columns to load, the column of group labels, and the other columns with their reasons.
 type Planned = (Vec<usize>, Option<usize>, Vec<(String, String)>);
 
+/// The indices, the distances, and the recall unless they are exact.
+type Graph<'py> = (
+    Bound<'py, PyArray2<i64>>,
+    Bound<'py, PyArray2<f64>>,
+    Option<f64>,
+);
+
 /// The words for what a column holds. Any other word is for text.
 const KINDS: [(&str, Content); 7] = [
     ("number", Content::Number),
@@ -111,17 +118,39 @@ enum Values {
     Copied(Points<'static>),
 }
 
+/// The values of a [`Data`], held so that they can be read without the GIL.
+pub enum Held<'d, 'py> {
+    Shared(Array<'py>),
+    Copied(&'d Points<'static>),
+}
+
+impl Held<'_, '_> {
+    pub fn points(&self) -> Result<Points<'_>> {
+        Ok(match self {
+            Self::Shared(array) => array.view()?.points(),
+            Self::Copied(points) => points.view(),
+        })
+    }
+}
+
 /// Data that is ready to be studied.
 #[pyclass(frozen, module = "conedim._native")]
 pub struct Data {
     values: Values,
-    source: Source,
+    pub source: Source,
     grouping: Option<Grouping>,
-    options: Options,
-    runner: Runner,
+    pub options: Options,
+    pub runner: Runner,
 }
 
 impl Data {
+    pub fn hold<'py>(&self, py: Python<'py>) -> Result<Held<'_, 'py>> {
+        Ok(match &self.values {
+            Values::Shared(array) => Held::Shared(array.extract(py)?),
+            Values::Copied(points) => Held::Copied(points),
+        })
+    }
+
     fn with_points<T: Send>(
         &self,
         py: Python<'_>,
@@ -149,13 +178,14 @@ impl Data {
 #[pymethods]
 impl Data {
     #[new]
-    #[pyo3(signature = (table, options, threads, clock=None))]
+    #[pyo3(signature = (table, options, threads, clock=None, settle=true))]
     fn new(
         py: Python<'_>,
         table: Table,
         options: &str,
         threads: Option<i64>,
         clock: Option<Vec<String>>,
+        settle: bool,
     ) -> Result<Self> {
         let (options, runner) = configure(options, threads)?;
         let Table {
@@ -224,6 +254,10 @@ impl Data {
             clock,
             ..source(left_out)
         };
+        // The columns of queries and of compared data sets are settled together with others'.
+        if !settle {
+            return Ok(Self { source, ..data });
+        }
         let (changed, options) = data.with_points(py, |points| {
             let (points, options) = data.options.settle_columns(points, &mut source)?;
             let is_changed = points.periods().is_some() || (data.options.fill_gaps && !is_clean);
@@ -289,21 +323,30 @@ impl Data {
         Ok(Study::new(study, self.runner.clone()))
     }
 
-    #[allow(clippy::type_complexity)] // The indices and the distances.
+    /// The neighbours of every row, or of each of `queries`.
     fn neighbors<'py>(
         &self,
         py: Python<'py>,
         k: usize,
-    ) -> Result<(Bound<'py, PyArray2<i64>>, Bound<'py, PyArray2<f64>>)> {
-        let (indices, distances) = self.with_points(py, |points| {
+        queries: Option<&Self>,
+    ) -> Result<Graph<'py>> {
+        let held = queries.map(|it| it.hold(py)).transpose()?;
+        let rows = held.as_ref().map(Held::points).transpose()?;
+        let queries = rows.zip(queries.map(|it| &it.source));
+        let (indices, distances, recall) = self.with_points(py, |points| {
             let options = self.options.timed(&self.source, points.rows());
-            let graph = conedim::neighbor_graph(points, k, &options)?;
+            let graph = match queries {
+                Some(queries) => conedim::query_graph((points, &self.source), queries, k, &options),
+                None => conedim::neighbor_graph(points, k, &options),
+            }?;
+            let all = 0..graph.len();
             Ok((
-                graph.indices(0..graph.len()),
-                graph.distances(0..graph.len()),
+                graph.indices(all.clone()),
+                graph.distances(all),
+                graph.recall(),
             ))
         })?;
-        Ok((indices.into_pyarray(py), distances.into_pyarray(py)))
+        Ok((indices.into_pyarray(py), distances.into_pyarray(py), recall))
     }
 
     fn pairs(&self, py: Python<'_>, radii: Vec<f64>) -> Result<String> {

@@ -10,6 +10,7 @@ mod failure;
 mod outcome;
 mod stream;
 mod study;
+mod together;
 mod work;
 
 use conedim::synth::Recipe;
@@ -32,6 +33,8 @@ mod _native {
     };
     #[pymodule_export]
     use super::study::{Study, Task};
+    #[pymodule_export]
+    use super::together::{Scorer, compare};
     #[pymodule_export]
     use super::{catalog, default_options, synth};
 

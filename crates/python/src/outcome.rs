@@ -50,6 +50,11 @@ impl Outcome {
         to_json(&self.0)
     }
 
+    /// The report, without a picture of the points.
+    fn plain_report(&self, call: &str) -> Report {
+        self.report(call, None)
+    }
+
     fn text(&self) -> String {
         text(&self.0)
     }

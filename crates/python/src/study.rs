@@ -11,7 +11,7 @@ use crate::work::Runner;
 #[pyclass(frozen, module = "conedim._native")]
 pub struct Task {
     command: String,
-    methods: Vec<String>,
+    pub methods: Vec<String>,
 }
 
 impl Task {
@@ -44,8 +44,8 @@ impl Task {
 /// Data in memory with its cached searches.
 #[pyclass(frozen, module = "conedim._native")]
 pub struct Study {
-    study: conedim::Study<'static>,
-    runner: Runner,
+    pub study: conedim::Study<'static>,
+    pub runner: Runner,
 }
 
 impl Study {

@@ -50,12 +50,19 @@ impl Runner {
             pool.in_place_scope(|scope| {
                 let (sender, receiver) = channel();
                 scope.spawn(move |_| drop(sender.send(work())));
+                let mut has_forecast = false;
                 loop {
                     match receiver.recv_timeout(POLL) {
                         Err(RecvTimeoutError::Timeout) => {}
                         finished => return finished.ok(),
                     }
-                    if let Err(interrupt) = Python::attach(|py| py.check_signals()) {
+                    let forecast = self.monitor.long_exact_search().filter(|_| !has_forecast);
+                    has_forecast |= forecast.is_some();
+                    let attend = |py: Python<'_>| {
+                        forecast.map_or(Ok(()), |time| warn_of_long_search(py, time))?;
+                        py.check_signals()
+                    };
+                    if let Err(interrupt) = Python::attach(attend) {
                         self.monitor.cancel();
                         drop(receiver.recv());
                         self.monitor.resume();
@@ -66,6 +73,16 @@ impl Runner {
         });
         outcome.expect("work that sent nothing has panicked, and the scope passes that on")
     }
+}
+
+fn warn_of_long_search(py: Python<'_>, time: Duration) -> PyResult<()> {
+    let message = format!(
+        "the exact search will take about {} seconds; recall=0.95 finds that share of the neighbours far sooner",
+        time.as_secs()
+    );
+    py.import("warnings")?
+        .call_method1("warn", (message,))
+        .map(drop)
 }
 
 /// The pool of this process for this number of threads.

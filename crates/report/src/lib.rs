@@ -15,7 +15,7 @@ mod wording;
 
 pub use figures::{FigureFiles, figures};
 pub use html::html;
-pub use points::write_points;
+pub use points::{Carried, PointsWriter, write_points};
 pub use projection::Projection;
 pub use provenance::Provenance;
 pub use text::{colored_text, text};

@@ -1,6 +1,8 @@
 //! Results as rows of text, ready for the terminal or the page.
 
-use conedim::{Cell, Estimate, Finding, Group, NoteCode, Outcome, Piece, Table};
+use conedim::{
+    Cell, Compared, Comparison, Estimate, Finding, Group, NoteCode, Outcome, Piece, Table,
+};
 
 use crate::wording::{answer, number, percent, qualifier, span, thousands, value};
 
@@ -30,7 +32,10 @@ impl Grid {
             Finding::Dimensions(found) => Some(Self::of_estimates(&found.estimates)),
             Finding::Flags(_) => None,
             Finding::Pieces { pieces, .. } => Some(Self::of_pieces(pieces, outcome.input.rows)),
-            Finding::Groups { group_by, groups } => Some(Self::of_groups(group_by, groups)),
+            Finding::Groups {
+                group_by, groups, ..
+            } => Some(Self::of_groups(group_by, groups)),
+            Finding::Comparison { results, .. } => Some(Self::of_compared(results)),
         }
     }
 
@@ -89,6 +94,63 @@ impl Grid {
             ],
             rows,
         )
+    }
+
+    /// Each data set's value at the common scale, and the change to it.
+    pub fn of_profile(comparison: &Comparison) -> Self {
+        let shown = |value: Option<f64>| value.map_or("-".to_owned(), |it| format!("{it:.2}"));
+        let changes = [None]
+            .into_iter()
+            .chain(comparison.differences.iter().map(Some));
+        let rows = comparison
+            .profile
+            .iter()
+            .zip(changes)
+            .map(|(entry, change)| {
+                let difference = change.and_then(|it| it.difference);
+                let interval = change.and_then(|it| it.interval);
+                let is_significant = change.is_some_and(|it| it.is_significant());
+                [
+                    entry.name.clone(),
+                    shown(entry.dimension),
+                    shown(entry.standard_error),
+                    difference.map_or(String::new(), |it| format!("{it:+.2}")),
+                    interval.map_or(String::new(), |[low, high]| {
+                        format!("{low:+.2} to {high:+.2}")
+                    }),
+                    if is_significant { "*" } else { "" }.to_owned(),
+                ]
+            });
+        let columns = [
+            ("name", false),
+            ("dimension", true),
+            ("error", true),
+            ("change", true),
+            ("interval", true),
+            ("", false),
+        ];
+        Self::new(columns, rows)
+    }
+
+    /// What each data set's own dimension may be, by every method.
+    fn of_compared(results: &[Compared]) -> Self {
+        let rows = results.iter().flat_map(|result| {
+            let of_methods = Self::of_estimates(result.outcome.estimates()).rows;
+            let names = [result.name.clone()]
+                .into_iter()
+                .chain(std::iter::repeat(String::new()));
+            names
+                .zip(of_methods)
+                .map(|(name, cells)| [vec![name], cells].concat())
+        });
+        let Self {
+            headings, numeric, ..
+        } = Self::of_estimates(&[]);
+        Self {
+            headings: [vec!["name".to_owned()], headings].concat(),
+            numeric: [vec![false], numeric].concat(),
+            rows: rows.collect(),
+        }
     }
 
     fn of_pieces(pieces: &[Piece], all_rows: usize) -> Self {

@@ -4,7 +4,9 @@ use anstyle::{AnsiColor, Style};
 use conedim::{Finding, Outcome, Verdict};
 
 use crate::tables::Grid;
-use crate::wording::{answer, data_summary, explanation, linear, notes, qualifier, settings};
+use crate::wording::{
+    answer, data_summary, explanation, linear, notes, qualifier, queries, settings, terms,
+};
 
 const WIDTH: usize = 100;
 
@@ -44,6 +46,10 @@ impl Summary {
         if let Some(explanation) = explanation(outcome) {
             self.paragraph("", &explanation);
         }
+        let is_comparison = matches!(outcome.finding, Finding::Comparison { .. });
+        if is_comparison {
+            self.profile(outcome);
+        }
         if let Some(grid) = Grid::of_outcome(outcome) {
             self.out.push('\n');
             let settings = outcome
@@ -51,6 +57,9 @@ impl Summary {
                 .iter()
                 .map(|estimate| settings(&estimate.parameters));
             self.grid(&grid.with_column("settings", settings.collect()));
+        }
+        if !is_comparison {
+            self.profile(outcome);
         }
         if let Finding::Dimensions(found) = &outcome.finding {
             for table in found.estimates[..found.asked]
@@ -70,12 +79,25 @@ impl Summary {
         if let Some(linear) = linear(outcome) {
             self.paragraph("linear: ", &linear);
         }
-        self.paragraph("data: ", &data_summary(&outcome.input));
+        if let Some(queries) = queries(outcome) {
+            self.paragraph("queries: ", &queries);
+        }
+        if !is_comparison {
+            self.paragraph("data: ", &data_summary(&outcome.input));
+        }
         for (owner, note) in notes(outcome) {
             let owner = owner.map(|owner| format!("[{owner}] ")).unwrap_or_default();
             self.paragraph("note: ", &format!("{owner}{}", note.message));
         }
         self.out
+    }
+
+    fn profile(&mut self, outcome: &Outcome) {
+        if let Some(comparison) = outcome.comparison() {
+            self.out.push('\n');
+            self.paragraph("", &terms(comparison));
+            self.grid(&Grid::of_profile(comparison));
+        }
     }
 
     fn style(&self, style: Style) -> Style {
@@ -98,7 +120,9 @@ impl Summary {
             .unwrap_or_default();
         let answer = format!("{bold}{}{bold:#}{qualifier}", printable(&answer(outcome)));
         match (&outcome.finding, outcome.verdict) {
-            (Finding::Groups { .. }, _) => put!(self.out, "{answer}\n"),
+            (Finding::Groups { .. } | Finding::Comparison { .. }, _) => {
+                put!(self.out, "{answer}\n")
+            }
             (_, Verdict::Reliable) => put!(self.out, "{answer}: {verdict}\n"),
             _ => put!(self.out, "{verdict}: {answer}\n"),
         }

@@ -2,7 +2,8 @@
 
 use conedim::auto::Scaling;
 use conedim::{
-    Estimate, Feature, Finding, Input, Junction, Note, Outcome, Parameters, Value, Verdict,
+    Comparison, Estimate, Feature, Finding, Input, Junction, Note, Outcome, Parameters, Value,
+    Verdict,
 };
 
 /// The answer in a few words, such as "dimension 2.83".
@@ -23,7 +24,12 @@ pub(crate) fn answer(outcome: &Outcome) -> String {
             format!("{} {place}", counted(flags.flagged, "row"))
         }
         Finding::Pieces { pieces, .. } => counted(pieces.len(), "smooth piece"),
-        Finding::Groups { group_by, groups } => match groups.first().and_then(|first| first.span) {
+        Finding::Comparison { results, .. } => {
+            format!("{} at one scale", counted(results.len(), "data set"))
+        }
+        Finding::Groups {
+            group_by, groups, ..
+        } => match groups.first().and_then(|first| first.span) {
             Some([first, last]) => format!(
                 "{} of {}",
                 counted(groups.len(), "window"),
@@ -51,7 +57,7 @@ pub(crate) fn qualifier(outcome: &Outcome) -> Option<String> {
                 thousands(rows)
             ))
         }
-        Finding::Pieces { .. } | Finding::Groups { .. } => None,
+        Finding::Pieces { .. } | Finding::Groups { .. } | Finding::Comparison { .. } => None,
     }
 }
 
@@ -80,8 +86,35 @@ pub(crate) fn explanation(outcome: &Outcome) -> Option<String> {
             ))
         }
         Finding::Pieces { junctions, .. } => meetings(junctions),
-        Finding::Groups { .. } => None,
+        Finding::Groups { .. } | Finding::Comparison { .. } => None,
     }
+}
+
+/// The terms of a profile, and how to read its table.
+pub(crate) fn terms(comparison: &Comparison) -> String {
+    format!(
+        "Each is read by {} ({}) at {} points. The error is that of sampling, and the change from the \
+         line above has a 95% interval. A change marked * is more than sampling explains.",
+        comparison.method,
+        settings(&comparison.parameters),
+        thousands(comparison.points)
+    )
+}
+
+/// What the queries come to.
+pub(crate) fn queries(outcome: &Outcome) -> Option<String> {
+    let Finding::Dimensions(found) = &outcome.finding else {
+        return None;
+    };
+    let queries = found.queries.as_ref()?;
+    let mean = |(method, mean): (&String, &f64)| format!(" Their mean by {method} is {mean:.2}.");
+    Some(format!(
+        "{} scored against the data, whose own dimension is the one above. Of those, {} ({}) lie off it.{}",
+        counted(queries.rows, "row"),
+        thousands(queries.outside),
+        percent(queries.outside, queries.rows.max(1)),
+        queries.mean.iter().map(mean).collect::<String>()
+    ))
 }
 
 /// Which pieces meet where, for the first few junctions.
@@ -141,22 +174,29 @@ pub(crate) fn notes(outcome: &Outcome) -> Vec<(Option<&str>, &Note)> {
             .filter(|note| !outcome.notes.contains(note));
         all.extend(own.map(|note| (Some(estimate.method.as_str()), note)));
     }
-    if let Finding::Groups { groups, .. } = &outcome.finding {
-        // Windows have much the same notes, so each kind is shown where it begins.
-        let mut before: &[Note] = &[];
-        for group in groups {
-            let earlier = std::mem::replace(&mut before, &group.outcome.notes);
-            all.extend(
-                group
-                    .outcome
-                    .notes
-                    .iter()
-                    .filter(|note| {
-                        group.span.is_none() || earlier.iter().all(|it| it.code != note.code)
-                    })
-                    .map(|note| (Some(group.group.as_str()), note)),
-            );
-        }
+    // Windows and compared data sets have much the same notes, so each kind is shown where it begins.
+    let parts: Vec<(&String, &Outcome, bool)> = match &outcome.finding {
+        Finding::Groups { groups, .. } => groups
+            .iter()
+            .map(|it| (&it.group, &it.outcome, it.span.is_some()))
+            .collect(),
+        Finding::Comparison { results, .. } => results
+            .iter()
+            .map(|it| (&it.name, &it.outcome, true))
+            .collect(),
+        _ => Vec::new(),
+    };
+    let mut before: &[Note] = &[];
+    for (name, part, is_in_sequence) in parts {
+        let earlier = std::mem::replace(&mut before, &part.notes);
+        let is_new =
+            |note: &&Note| !is_in_sequence || earlier.iter().all(|it| it.code != note.code);
+        all.extend(
+            part.notes
+                .iter()
+                .filter(is_new)
+                .map(|note| (Some(name.as_str()), note)),
+        );
     }
     all
 }

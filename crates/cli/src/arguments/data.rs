@@ -40,6 +40,10 @@ pub struct Data {
     #[arg(long, value_name = "NAME", default_value = "auto")]
     #[arg(value_parser = choice::<Engine>(&["auto", "tree", "tiles", "linfa", "scan"]))]
     engine: Engine,
+    /// Allow a graph of all rows that holds only this share of the true neighbours, as in 0.95. It is
+    /// far quicker from a few hundred thousand wide rows on [default: exact]
+    #[arg(long, value_name = "R")]
+    recall: Option<f64>,
 
     /// Read the rows as a series, and make points of M delayed values. `auto` chooses M from the data
     #[arg(long, value_name = "M", help_heading = "Time series")]
@@ -91,6 +95,7 @@ impl Data {
             period: self.period.clone(),
             fill_gaps: self.fill_gaps,
             engine: self.engine,
+            recall: self.recall,
             embed: self.embed,
             delay: self.delay,
             theiler: self.theiler,
@@ -119,18 +124,23 @@ impl Data {
 
     /// What messages and the report call the data. It has no folders in it, as a report gets shared.
     pub fn name(&self) -> String {
-        let first = match self.inputs[0].as_path() {
-            path if path == Path::new("-") => "standard input".into(),
-            path => path
-                .file_name()
-                .unwrap_or(path.as_os_str())
-                .to_string_lossy(),
-        };
+        let first = file_name(&self.inputs[0]);
         match self.inputs.len() - 1 {
-            0 => first.into_owned(),
+            0 => first,
             more => format!("{first} and {more} more"),
         }
     }
+}
+
+/// What results call the input at `path`.
+pub fn file_name(path: &Path) -> String {
+    if path == Path::new("-") {
+        return "standard input".into();
+    }
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Reads `WIDTHxHEIGHT`, or one number for a square.

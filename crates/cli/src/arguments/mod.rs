@@ -9,8 +9,9 @@ use std::path::PathBuf;
 pub use call::call;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
+use conedim::Options;
 use conedim::neighbors::MAX_K;
-pub use data::Data;
+pub use data::{Data, file_name};
 
 use self::names::Names;
 
@@ -45,15 +46,27 @@ Examples:
   conedim estimate digits.csv --group-by label --json
   conedim estimate laser.csv --embed auto
   conedim estimate sensors.csv --window 500 --step 100
+  conedim estimate train.npy --queries new.npy --points scores.csv
   conedim estimate shard-*.npy --sample 2000")]
     Estimate {
         /// NAME or NAME:key=value,... Repeat it to compare methods; the first gives the answer. See
         /// `conedim methods` [default: auto, with cdim, mle and slope beside it]
         #[arg(short, long = "method", value_name = "METHOD", value_parser = Names::methods("estimate"))]
         methods: Vec<String>,
+        /// Judge each row of this file, or folder of shards, against INPUT alone. --points then has a
+        /// line for each
+        #[arg(long, value_name = "FILE", help_heading = "Data", conflicts_with_all = ["group_by", "labels", "window"])]
+        queries: Option<PathBuf>,
         #[command(flatten)]
         study: Study,
     },
+    /// Set the dimensions of several data sets side by side, and say which differences are real
+    #[command(after_help = "\
+Examples:
+  conedim compare layers.npz --report layers.html
+  conedim compare before.npy after.npy -m mle:k=10 --json")]
+    #[command(mut_arg("inputs", |inputs| inputs.help("The data sets: files or folders, or a file with several arrays")))]
+    Compare(Compare),
     /// Flag the points where the data ends
     #[command(after_help = "\
 Examples:
@@ -157,18 +170,20 @@ pub struct Run {
 /// What the commands that give a verdict have in common.
 #[derive(Args)]
 pub struct Study {
-    /// Print JSON in place of the summary
-    #[arg(long, help_heading = "Output")]
-    pub json: bool,
+    #[command(flatten)]
+    pub outputs: Outputs,
     /// Write one line per input row, or with OUT.ply a point cloud for a viewer
     #[arg(long, value_name = "OUT.csv", help_heading = "Output")]
     pub points: Option<PathBuf>,
-    /// Write a self-contained page with charts
-    #[arg(long, value_name = "OUT.html", help_heading = "Output")]
-    pub report: Option<PathBuf>,
-    /// Write each chart of the report into this folder as SVG, with its numbers as CSV
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    pub figures: Option<PathBuf>,
+    /// Copy these columns of the input, such as an ID or a text, into the --points file
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        requires = "points",
+        help_heading = "Output"
+    )]
+    pub carry: Vec<String>,
     /// Give a result for each label in this column
     #[arg(
         long,
@@ -191,6 +206,29 @@ pub struct Study {
     /// The rows from the start of one stretch to that of the next [default: N]
     #[arg(long, value_name = "S", help_heading = "Time series")]
     pub step: Option<usize>,
+    #[command(flatten)]
+    pub examined: Examined,
+    #[command(flatten)]
+    pub data: Data,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// NAME or NAME:key=value,... The first gives the values that are compared [default: mle, with
+    /// auto beside it]
+    #[arg(short, long = "method", value_name = "METHOD", value_parser = Names::methods("estimate"))]
+    pub methods: Vec<String>,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    #[command(flatten)]
+    pub examined: Examined,
+    #[command(flatten)]
+    pub data: Data,
+}
+
+/// Which points a method examines.
+#[derive(Args)]
+pub struct Examined {
     /// Examine only N points, each against all the data
     #[arg(long, value_name = "N", help_heading = "Data")]
     pub sample: Option<usize>,
@@ -203,11 +241,33 @@ pub struct Study {
     )]
     #[arg(value_parser = names::choice::<conedim::Duplicates>(&["merge", "keep"]))]
     pub duplicates: conedim::Duplicates,
-    #[command(flatten)]
-    pub data: Data,
 }
 
-impl Study {
+impl Examined {
+    pub fn options(&self, data: &Data, run: &Run) -> Options {
+        Options {
+            sample: self.sample,
+            duplicates: self.duplicates,
+            ..data.options(run)
+        }
+    }
+}
+
+/// The forms that a result is given in.
+#[derive(Args)]
+pub struct Outputs {
+    /// Print JSON in place of the summary
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Write a self-contained page with charts
+    #[arg(long, value_name = "OUT.html", help_heading = "Output")]
+    pub report: Option<PathBuf>,
+    /// Write each chart of the report into this folder as SVG, with its numbers as CSV
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub figures: Option<PathBuf>,
+}
+
+impl Outputs {
     /// Whether any output has charts.
     pub fn draws(&self) -> bool {
         self.report.is_some() || self.figures.is_some()
@@ -219,6 +279,9 @@ pub struct Neighbors {
     /// The number of neighbours
     #[arg(short, value_parser = count(MAX_K))]
     pub k: usize,
+    /// Find the neighbours of each row of this file, in place of INPUT's own
+    #[arg(long, value_name = "FILE")]
+    pub queries: Option<PathBuf>,
     /// Where to write the arrays `indices` and `distances`
     #[arg(short, long, value_name = "GRAPH.npz")]
     pub out: PathBuf,

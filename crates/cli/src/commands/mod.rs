@@ -1,7 +1,10 @@
 //! One function for each subcommand.
 
+mod compare;
 mod methods;
+mod queries;
 mod raw;
+mod results;
 mod study;
 mod synth;
 
@@ -20,7 +23,18 @@ pub fn run(Cli { command, run }: Cli) -> Result {
         pool.map_err(|error| Failure::Usage(format!("cannot start {threads} threads: {error}")))?;
     }
     match command {
-        Command::Estimate { methods, study } => study::run(Task::estimate(&methods)?, &study, &run),
+        Command::Estimate {
+            methods,
+            queries,
+            study,
+        } => {
+            let task = Task::estimate(&methods)?;
+            match queries {
+                Some(queries) => queries::run(&task, &queries, &study, &run),
+                None => study::run(task, &study, &run),
+            }
+        }
+        Command::Compare(arguments) => compare::run(&arguments, &run),
         Command::Boundary {
             method,
             dimension,

@@ -2,17 +2,25 @@
 
 use std::io::{Write, stderr};
 
-use conedim::{Options, Points};
+use conedim::{Note, Options, Points, Source};
 use conedim_io::NpzWriter;
 
 use crate::arguments::{Data, Neighbors, Pairs, Run};
 use crate::failure::{Failure, Result};
-use crate::input::{Loaded, load};
+use crate::input::{Loaded, load, read_queries};
 use crate::output::{Destination, print_json};
 use crate::progress::watched;
 
-pub fn neighbors(Neighbors { k, out, data }: &Neighbors, run: &Run) -> Result {
-    let destination = Destination::new(out, &data.inputs)?;
+pub fn neighbors(
+    Neighbors {
+        k,
+        queries,
+        out,
+        data,
+    }: &Neighbors,
+    run: &Run,
+) -> Result {
+    let destination = Destination::new(out, &[&data.inputs[..], queries.as_slice()].concat())?;
     if out
         .extension()
         .is_some_and(|extension| !extension.eq_ignore_ascii_case("npz"))
@@ -24,9 +32,23 @@ pub fn neighbors(Neighbors { k, out, data }: &Neighbors, run: &Run) -> Result {
     }
 
     let options = data.options(run);
-    let graph = on_points(data, &options, run, |points, options| {
-        conedim::neighbor_graph(points, *k, options)
+    if queries.is_some() {
+        options.check_for_queries()?;
+    }
+    let graph = on_points(data, &options, run, |points, source, options| {
+        let Some(path) = queries else {
+            return Ok(conedim::neighbor_graph(points, *k, options)?);
+        };
+        let (queries, of_queries) = read_queries(path, data)?;
+        say(&of_queries.to_notes(), run);
+        Ok(conedim::query_graph(
+            (points, source),
+            (queries, &of_queries),
+            *k,
+            options,
+        )?)
     })?;
+    say(graph.recall().map(Note::on_recall).as_slice(), run);
     let shape = [graph.len(), graph.k()];
     destination.write(|out| {
         let mut archive = NpzWriter::new(out);
@@ -49,8 +71,8 @@ pub fn pairs(
         sample: *sample,
         ..data.options(run)
     };
-    print_json(&on_points(data, &options, run, |points, options| {
-        conedim::pairs(points, radii, options)
+    print_json(&on_points(data, &options, run, |points, _, options| {
+        Ok(conedim::pairs(points, radii, options)?)
     })?)
 }
 
@@ -59,7 +81,7 @@ fn on_points<T>(
     data: &Data,
     options: &Options,
     run: &Run,
-    work: impl FnOnce(Points<'static>, &Options) -> conedim::Result<T>,
+    work: impl FnOnce(Points<'static>, &Source, &Options) -> Result<T>,
 ) -> Result<T> {
     options.check()?;
     let read_and_work = || -> Result<_> {
@@ -70,11 +92,16 @@ fn on_points<T>(
             ..
         } = load(&data.inputs, &data.read_options(), options)?;
         let options = options.timed(&source, points.rows());
-        Ok((work(points, &options)?, source))
+        Ok((work(points, &source, &options)?, source))
     };
     let (result, source) = watched(&options.monitor, run.quiet, read_and_work)
         .map_err(|failure| failure.about(&data.name()))?;
-    for note in source.to_notes().iter().filter(|_| !run.quiet) {
+    say(&source.to_notes(), run);
+    Ok(result)
+}
+
+fn say(notes: &[Note], run: &Run) {
+    for note in notes.iter().filter(|_| !run.quiet) {
         // A note that cannot be shown is no reason to lose the result.
         let _ = writeln!(
             stderr(),
@@ -82,5 +109,4 @@ fn on_points<T>(
             note.message.replace(char::is_control, " ")
         );
     }
-    Ok(result)
 }

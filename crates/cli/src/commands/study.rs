@@ -1,14 +1,13 @@
 //! `estimate`, `boundary`, `intersections` and `separate`: one task, and its outputs.
 
-use clap::CommandFactory;
 use conedim::{Options, Outcome, Study, Task, run_groups, run_windows};
-use conedim_report::{Projection, Provenance, colored_text, figures, html, write_points};
+use conedim_report::{PointsWriter, Projection};
 
-use crate::arguments::{self, Cli, Run};
+use super::results::Results;
+use crate::arguments::{self, Run};
 use crate::cloud::{Positions, is_cloud};
 use crate::failure::{Failure, Result};
-use crate::input::{Loaded, load, read_options, stream};
-use crate::output::{Destination, FigureFolder, print_json, print_text};
+use crate::input::{Loaded, carried, load, read_options, stream};
 use crate::progress::watched;
 
 pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
@@ -16,59 +15,35 @@ pub fn run(task: Task, arguments: &arguments::Study, run: &Run) -> Result {
     let options = task.trim(&Options {
         window: arguments.window,
         step: arguments.step,
-        sample: arguments.sample,
-        duplicates: arguments.duplicates,
-        ..data.options(run)
+        ..arguments.examined.options(data, run)
     });
     options.check()?;
     let inputs = [&data.inputs[..], arguments.labels.as_slice()].concat();
-    let [points, report] = Destination::pair(
-        [arguments.points.as_deref(), arguments.report.as_deref()],
-        &inputs,
-    )?;
-    let folder = (arguments.figures.as_deref().map(FigureFolder::new)).transpose()?;
-    let stdout_is_taken = [&points, &report]
-        .iter()
-        .any(|output| matches!(output, Some(Destination::Stdout)));
-    if stdout_is_taken && arguments.json {
-        return Err(Failure::Usage(
-            "--json needs standard output to itself; give the other output a file name".into(),
-        ));
-    }
-    if points.is_some() && !task.is_pointwise() {
+    let results = Results::open(&arguments.outputs, arguments.points.as_deref(), inputs)?;
+    let wants_points = arguments.points.is_some();
+    if wants_points && !task.is_pointwise() {
         let message = "--points needs a method that gives a value per point; `conedim methods` shows which do";
         return Err(Failure::Usage(message.into()));
     }
+    let carried = carried(&data.inputs, arguments)?;
 
-    let task = if points.is_none() && arguments.draws() {
+    let task = if !wants_points && arguments.outputs.draws() {
         task.for_report()
     } else {
-        task.per_row(points.is_some())
+        task.per_row(wants_points)
     };
     let work = || compute(&task, arguments, &options);
     let (outcome, projection, cloud) = watched(&options.monitor, run.quiet, work)
         .map_err(|failure| failure.about(&data.name()))?;
-
-    let (name, call) = (data.name(), arguments::call(Cli::command()));
-    let provenance = Provenance::new(&name, &call);
-    if let Some(folder) = folder {
-        let figures = figures(&outcome, provenance, projection.as_ref());
-        folder.write(figures, &inputs, &[&points, &report])?;
-    }
-    Destination::write_all([
-        (points, &|out| match &cloud {
+    results.deliver(
+        &outcome,
+        &data.name(),
+        projection.as_ref(),
+        &|out| match &cloud {
             Some(positions) => positions.write(&outcome, out),
-            None => write_points(&outcome, out),
-        }),
-        (report, &|out| {
-            out.write_all(html(&outcome, provenance, projection.as_ref()).as_bytes())
-        }),
-    ])?;
-    match (stdout_is_taken, arguments.json) {
-        (true, _) => Ok(()),
-        (false, true) => print_json(&outcome),
-        (false, false) => print_text(&colored_text(&outcome)),
-    }
+            None => PointsWriter::new(out, &carried).write_outcome(&outcome),
+        },
+    )
 }
 
 fn compute(
@@ -108,6 +83,9 @@ fn compute(
         Study::new(points, source, &options)?
     };
     let outcome = study.run(task)?;
-    let projection = arguments.draws().then(|| Projection::new(&study, &outcome));
+    let projection = arguments
+        .outputs
+        .draws()
+        .then(|| Projection::new(&study, &outcome));
     Ok((outcome, projection.flatten(), cloud))
 }

@@ -11,7 +11,7 @@ use super::{clock, picture};
 use crate::arguments;
 use crate::failure::Result;
 
-/// A data set in memory, with its gaps filled and its columns wrapped.
+/// A data set in memory.
 pub struct Loaded {
     pub points: Points<'static>,
     pub source: Source,
@@ -29,8 +29,17 @@ pub fn read_options(arguments: &arguments::Study) -> ReadOptions {
     }
 }
 
-/// Reads all the inputs as one data set. The array is moved, never copied.
+/// As [`read`], with the gaps filled and the columns wrapped.
 pub fn load(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Result<Loaded> {
+    let mut loaded = read(inputs, reading, options)?;
+    (loaded.points, loaded.options) = loaded
+        .options
+        .settle_columns(loaded.points, &mut loaded.source)?;
+    Ok(loaded)
+}
+
+/// Reads all the inputs as one data set. The array is moved, never copied.
+pub fn read(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Result<Loaded> {
     options.monitor.begin("reading", 0);
     let is_grouped = reading.group_by.is_some() || reading.labels.is_some();
     if let Some(picture) = picture::load(inputs, options).filter(|_| !is_grouped) {
@@ -57,12 +66,22 @@ pub fn load(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Res
         clock: clock::read(inputs, reading),
         notes: dataset.notes,
     };
-    let (points, options) = options.settle_columns(dataset.matrix.convert(), &mut source)?;
+    source.notes.extend(joining_note(inputs));
     Ok(Loaded {
-        points,
+        points: dataset.matrix.convert(),
         options,
         source,
         grouping,
+    })
+}
+
+/// Several files are shards of one data set, which the user may not have meant.
+pub fn joining_note(inputs: &[PathBuf]) -> Option<String> {
+    (inputs.len() > 1).then(|| {
+        format!(
+            "The {} inputs were joined into one data set. To set them side by side, use `conedim compare`.",
+            inputs.len()
+        )
     })
 }
 

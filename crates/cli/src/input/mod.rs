@@ -1,9 +1,13 @@
 //! From the paths on the command line to what the library takes.
 
+mod carry;
 mod clock;
 mod load;
 mod picture;
+mod queries;
 mod stream;
 
-pub use load::{Loaded, load, read_options};
+pub use carry::carried;
+pub use load::{Loaded, load, read, read_options};
+pub use queries::{QueryFiles, read_queries};
 pub use stream::stream;

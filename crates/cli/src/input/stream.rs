@@ -4,7 +4,7 @@ use conedim::stream::{Blocks, Candidates, Scan};
 use conedim::{Monitor, Options, Points, Source, Study, Task};
 use conedim_io::{ErrorKind, Shards};
 
-use super::load::{left_out, read_options};
+use super::load::{joining_note, left_out, read_options};
 use crate::arguments;
 use crate::failure::{Failure, Result};
 
@@ -42,7 +42,12 @@ pub fn stream(
         return Ok(None);
     }
     let source = Source {
-        notes: shards.notes().to_vec(),
+        notes: shards
+            .notes()
+            .iter()
+            .cloned()
+            .chain(joining_note(&arguments.data.inputs))
+            .collect(),
         names: shards.names(),
         left_out: left_out(shards.left_out()),
         ..Source::default()
@@ -78,7 +83,7 @@ fn is_worth_streaming(task: &Task, arguments: &arguments::Study) -> bool {
     };
     let is_sharded = inputs.len() > 1;
     let is_large = bytes > if is_sharded { LARGE_SHARDS } else { LARGE_FILE };
-    match arguments.sample {
+    match arguments.examined.sample {
         Some(_) => is_large || is_sharded,
         None => is_large && task.default_sample().is_some() && arguments.points.is_none(),
     }

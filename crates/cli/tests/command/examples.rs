@@ -107,6 +107,7 @@ fn the_other_pages_and_the_help_show_valid_commands() {
     for command in [
         "",
         "estimate",
+        "compare",
         "boundary",
         "intersections",
         "separate",

@@ -3,12 +3,14 @@
 mod bad_input;
 #[cfg(unix)]
 mod columns;
+mod compare;
 mod examples;
 mod figures;
 mod habits;
 mod hard_inputs;
 mod interruptions;
 mod outputs;
+mod queries;
 mod real_data;
 mod report;
 mod sandbox;

@@ -71,10 +71,10 @@ impl<'a> Study<'a> {
         motion: Option<Motion>,
     ) -> Result<Estimate> {
         let sample_suffices = per_row == PerRow::EnoughToDraw && self.input.rows > DRAWN_IN_FULL;
-        let sample = self
-            .input
+        let sample = self.input.sample.or(method
+            .needs()
             .sample
-            .or(method.needs().sample.filter(|_| sample_suffices));
+            .filter(|&size| sample_suffices && size < self.input.rows));
         let analysis = self.analysis.with_sample(sample, per_row != PerRow::None);
         let mut estimate = analysis.run(method)?;
         if let (Scaling::Standard, Some(scale)) =

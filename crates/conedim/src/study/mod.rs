@@ -179,14 +179,7 @@ impl<'a> Study<'a> {
         per_row: Vec<Column>,
     ) -> Outcome {
         let recall = self.analysis.settings().monitor.take_recall();
-        notes.extend(recall.map(|recall| {
-            let message = format!(
-                "The neighbours were found approximately. In a sample checked against an exact search, \
-                 {:.1}% of the true ones were found. All distances are exact.",
-                100.0 * recall
-            );
-            Note::new(NoteCode::Approximate, message)
-        }));
+        notes.extend(recall.map(Note::on_recall));
         Outcome {
             finding,
             verdict,

@@ -21,6 +21,16 @@ impl Note {
             message: message.into(),
         }
     }
+
+    /// The note on a result whose graph had this measured `recall`.
+    pub fn on_recall(recall: f64) -> Self {
+        let message = format!(
+            "The neighbours were found approximately. In a sample checked against an exact search, \
+             {:.1}% of the true ones were found. All distances are exact.",
+            100.0 * recall
+        );
+        Self::new(NoteCode::Approximate, message)
+    }
 }
 
 /// The kind of a [`Note`]. It is stored, printed and compared with text as its kebab-case name.

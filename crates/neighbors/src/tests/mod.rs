@@ -1,10 +1,12 @@
 //! Every engine, on every instruction set that this processor has, against plain brute force.
 
+mod approximate;
 mod clouds;
 mod input;
 mod layouts;
 mod nearest;
 mod pairs;
+mod platforms;
 
 use crate::simd::Level;
 use crate::{Engine, Index, Metric, Space};

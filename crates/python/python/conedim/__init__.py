@@ -11,10 +11,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._analysis import Analysis, boundary, estimate, intersections, separate
+from ._analysis import Analysis, boundary, compare, estimate, intersections, separate
 from ._native import TooFewPointsError
 from ._registry import estimator_entries, methods
-from ._results import Detection, Estimate, Record, Result, Separation
+from ._results import Comparison, Detection, Estimate, Record, Result, Separation
 from ._searches import Graph, neighbors, pairs
 from ._synth import synth, synth_truth
 
@@ -25,6 +25,7 @@ __version__: str = _native.VERSION
 
 __all__ = [
     "Analysis",
+    "Comparison",
     "Detection",
     "Estimate",
     "Graph",
@@ -33,6 +34,7 @@ __all__ = [
     "Separation",
     "TooFewPointsError",
     "boundary",
+    "compare",
     "estimate",
     "intersections",
     "methods",

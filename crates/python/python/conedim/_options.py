@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import json
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from . import _native
 from ._clock import read_clock
-from ._tables import Table, read_table
+from ._tables import Table, read_table, with_shape
 
 TABLE_OPTIONS: dict[str, Any] = {"columns": None, "group_by": None, "drop_incomplete": False}
 STUDY_OPTIONS: dict[str, Any] = json.loads(_native.default_options())
 DATA_OPTIONS = TABLE_OPTIONS | STUDY_OPTIONS | {"threads": None}
+# Those that apply to the reading of queries too.
+QUERY_OPTIONS = ("columns", "drop_incomplete", "threads")
 
 
 def take(options: dict[str, Any], names: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,25 +48,40 @@ def count(name: str, value: int) -> int:
     return value
 
 
+@dataclass
+class Input:
+    """Data with its columns chosen and its options sorted. Unlike the library's form, it pickles."""
+
+    table: Table
+    options: str
+    threads: int | None
+    clock: list[str] | None
+
+    @classmethod
+    def read(cls, data: Any, options: Mapping[str, Any]) -> Input:
+        rest = {name: value for name, value in options.items() if value is not None}
+        threads = rest.pop("threads", None)
+        table = read_table(data, **take(rest, TABLE_OPTIONS))
+        return cls(table, encode(rest), threads, read_clock(data) if "embed" in rest else None)
+
+    def load(self, settle: bool = True) -> _native.Data:
+        """Apply the table rules. The library refuses any option that it does not know."""
+        return _native.Data(self.table, self.options, self.threads, self.clock, settle)
+
+
 def load(data: Any, options: Mapping[str, Any]) -> _native.Data:
-    """Apply the table rules to `data`. The library refuses any option that it does not know."""
-    return _native.Data(*_read(data, options))
+    """`data` in the library's form."""
+    return Input.read(data, options).load()
 
 
-def load_for_result(
-    data: Any, options: Mapping[str, Any]
-) -> tuple[_native.Data, Callable[[], bool]]:
-    """As `load`, for data that is read again later, with a test of whether it is unchanged."""
-    table, encoded, threads, clock = _read(data, options)
-    is_unchanged = table.protect()
-    return _native.Data(table, encoded, threads, clock), is_unchanged
-
-
-def _read(data: Any, options: Mapping[str, Any]) -> tuple[Table, str, int | None, list[str] | None]:
-    rest = {name: value for name, value in options.items() if value is not None}
-    threads = rest.pop("threads", None)
-    table = read_table(data, **take(rest, TABLE_OPTIONS))
-    return table, encode(rest), threads, read_clock(data) if "embed" in rest else None
+def load_queries(queries: Any, options: Mapping[str, Any]) -> _native.Data:
+    """Queries for data that was read with `options`, whose names then choose their columns."""
+    if with_shape(queries)[1][1:] == ():
+        raise ValueError("the queries are 1-D. Reshape your data: one query is queries[None, :]")
+    shared = {name: options.get(name) for name in QUERY_OPTIONS}
+    read = Input.read(queries, shared)
+    read.table.exact = True
+    return read.load(settle=False)
 
 
 def task(

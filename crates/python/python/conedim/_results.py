@@ -37,6 +37,19 @@ def parse(document: str) -> Any:
     return json.loads(document, object_hook=Record)
 
 
+class Finished:
+    """Stands in for the data of a result that is whole from the start."""
+
+    def __init__(self, outcome: _native.Outcome):
+        self._outcome = outcome
+
+    def run(self, task: _native.Task, per_row: bool) -> _native.Outcome:
+        return self._outcome
+
+    def report(self, outcome: _native.Outcome, call: str) -> tuple[str, list[tuple[str, str]]]:
+        return outcome.plain_report(call)
+
+
 class Result:
     """What every result has. With `group_by`, each group's own fields are in `groups`."""
 
@@ -47,7 +60,7 @@ class Result:
 
     def __init__(
         self,
-        data: _native.Data | _native.Study,
+        data: _native.Data | _native.Study | Finished,
         task: _native.Task,
         call: str,
         lazy: bool = False,
@@ -97,7 +110,7 @@ class Result:
             self._outcome, self._has_rows = self._original().run(self._task, True), True
             vars(self).pop("_page", None)
 
-    def _original(self) -> _native.Data | _native.Study:
+    def _original(self) -> _native.Data | _native.Study | Finished:
         if not self._is_unchanged():
             raise RuntimeError(
                 "the data has changed since this result was computed, and was too large to copy; "
@@ -149,11 +162,31 @@ class Estimate(Result):
     explanation: str | None = None
     linear: Record | None = None
     estimates: list[Record]
+    queries: Record | None = None
 
     @property
     def pointwise(self) -> NDArray[np.float64] | None:
-        """The dimension at each row by the first pointwise method, or None if there is none."""
+        """The dimension at each row, or query, by the first pointwise method. None without one."""
         return next(iter(self.per_row.values()), None)
+
+    @property
+    def outside(self) -> NDArray[np.bool_]:
+        """Whether each query lies off the data."""
+        if self.queries is None:
+            raise AttributeError("only a result for `queries` has this")
+        flags: NDArray[np.bool_] = self.per_row["outside"] == 1
+        return flags
+
+
+class Comparison(Result):
+    """Several data sets at one scale, and the change from each to the next."""
+
+    results: list[Record]
+    differences: list[Record]
+    profile: list[Record]
+    method: str
+    parameters: Record
+    points: int
 
 
 class Detection(Result):

@@ -9,20 +9,38 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._options import count, load
+from ._options import count, load, load_queries
 from ._results import Record, parse
 
 
-class Graph(NamedTuple):
-    """Each row's nearest other rows, nearest first, with ties in order of index."""
-
+class _Arrays(NamedTuple):
     indices: NDArray[np.int64]
     distances: NDArray[np.float64]
 
 
-def neighbors(X: Any, k: int, **options: Any) -> Graph:
-    """Find the exact `k` nearest neighbours of every row. The options are those of `estimate`."""
-    return Graph(*_load(X, options, unused=("group_by", "sample")).neighbors(count("k", k)))
+class Graph(_Arrays):
+    """Each row's nearest other rows, nearest first, with ties in order of index.
+
+    Attributes:
+        recall: The measured share of the true neighbours, or None if the graph is exact.
+    """
+
+    recall: float | None = None
+
+
+def neighbors(X: Any, k: int, *, queries: Any = None, **options: Any) -> Graph:
+    """Find the `k` nearest rows of `X` to each of its rows, or to each of `queries`.
+
+    The options are those of `estimate`. The graph is exact unless `recall` allows less.
+    """
+    data = _load(X, options, unused=("group_by", "sample"))
+    rows = None if queries is None else load_queries(queries, options)
+    for note in rows.notes() if rows else []:
+        warnings.warn(f"In the queries: {note}", stacklevel=2)
+    indices, distances, recall = data.neighbors(count("k", k), rows)
+    graph = Graph(indices, distances)
+    graph.recall = recall
+    return graph
 
 
 def pairs(X: Any, radii: ArrayLike, **options: Any) -> Record:

@@ -10,20 +10,27 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._analysis import estimate
+from ._analysis import run_and_keep
 from ._native import TooFewPointsError
-from ._options import DATA_OPTIONS
+from ._options import DATA_OPTIONS, load_queries
+from ._reference import Reference
 from ._registry import estimator_entries
 from ._results import Estimate, Record, Verdict
 from ._tables import with_shape
 
+
+class _Plain:
+    """Stands in for scikit-learn's mixin where that is not installed."""
+
+
 if TYPE_CHECKING:
     BaseEstimator = object
+    TransformerMixin = _Plain
 else:
     try:
-        from sklearn.base import BaseEstimator
+        from sklearn.base import BaseEstimator, TransformerMixin
     except ImportError:  # `fit` needs only NumPy.
-        BaseEstimator = object
+        BaseEstimator, TransformerMixin = object, _Plain
 
 _Self = TypeVar("_Self", bound="Estimator")
 
@@ -65,8 +72,12 @@ class Estimator(BaseEstimator):
             )
 
         self.result_: Estimate | None
+        self._reference: Reference | None = None
         try:
-            self.result_ = estimate(X, self._entry.name, **options)
+            method = self._entry.name
+            self.result_, data, is_unchanged = run_and_keep(Estimate, "estimate", X, method, dict(options))
+            if self._entry.pointwise:
+                self._reference = Reference(data, is_unchanged, method, options)
             found = Record(vars(self.result_))
         except TooFewPointsError as error:
             self.result_ = None
@@ -102,6 +113,43 @@ class Estimator(BaseEstimator):
             self.feature_names_in_ = np.array(names, dtype=object)
 
 
+class PointwiseEstimator(TransformerMixin, Estimator):
+    """An estimator that also scores new rows, each against the fitted data alone.
+
+    It keeps that data, in a pickle too.
+    """
+
+    def estimate_queries(self, X: Any) -> Estimate:
+        """The result for the rows of `X` as queries, with `pointwise` and `outside`."""
+        reference = self._fitted_reference()
+        if reference is None:
+            raise TooFewPointsError("there were too few points in the fit to score queries")
+        return reference.score(X)
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        """The dimension at each row of `X`, as one column. It is NaN where there is none."""
+        reference, (X, shape) = self._fitted_reference(), with_shape(X)
+        columns = math.prod(shape[1:])
+        if len(shape) > 1 and columns != self.n_features_in_ and not hasattr(X, "columns"):
+            raise ValueError(
+                f"X has {columns} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input"
+            )
+        if reference is None:
+            load_queries(X, {})
+            return np.full((shape[0], 1), np.nan)
+        return reference.score(X).per_row[self._entry.name].reshape(-1, 1)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The name of the column that `transform` gives."""
+        return np.array([self._entry.name], dtype=object)
+
+    def _fitted_reference(self) -> Reference | None:
+        if "_reference" not in vars(self):
+            raise AttributeError(f"this {type(self).__name__} holds no data; call `fit` first")
+        return self._reference
+
+
 def _make_class(name: str, entry: Record) -> type[Estimator]:
     splits = {"group_by", "window", "step"}
     shared = {option: default for option, default in DATA_OPTIONS.items() if option not in splits}
@@ -123,7 +171,8 @@ def _make_class(name: str, entry: Record) -> type[Estimator]:
         f"    {', '.join(shared)}: As for `conedim.estimate`.\n"
     )
     members = {"__init__": __init__, "__doc__": doc, "__module__": "conedim"}
-    return type(name, (Estimator,), members | {"_entry": entry, "_defaults": defaults})
+    base = PointwiseEstimator if entry.pointwise else Estimator
+    return type(name, (base,), members | {"_entry": entry, "_defaults": defaults})
 
 
 CLASSES = {name: _make_class(name, entry) for name, entry in estimator_entries().items()}

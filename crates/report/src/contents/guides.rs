@@ -11,6 +11,11 @@ pub(super) fn of_curve(name: &str) -> Option<&'static str> {
              answer also rests on how flat the neighbourhoods are, so it may lie off the curve. A grey \
              range marks the size at which they are flattest.",
         ),
+        "profile-by-scale" => Some(
+            "Each line is one data set, at the same number of points. Going right, the view is coarser. \
+             Where two lines keep their order throughout, their difference holds at every scale. Where \
+             they cross, it belongs to the scale that was chosen.",
+        ),
         "embedding-sweep" => Some(
             "The series is unfolded into more and more coordinates. The estimate for a deterministic \
              system levels off at its dimension. For noise it keeps rising, or lies near the band of the \

@@ -28,6 +28,11 @@ pub(super) fn of_column(column: &Column) -> Option<Plot> {
             Axis::linear("persistence in rows").including(0.0),
             Axis::whole("rows"),
         ),
+        ColumnKind::Distance => (
+            "Distance from the data",
+            Axis::linear("mean distance to the five nearest rows").including(0.0),
+            Axis::log("queries").including(0.7),
+        ),
         _ => return None,
     };
     let values = without_extremes(finite.collect(), column.kind);

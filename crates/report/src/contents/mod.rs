@@ -15,7 +15,7 @@ use conedim::{Estimate, Finding, Outcome};
 pub(crate) use self::card::{Card, Plot};
 use crate::projection::Projection;
 use crate::tables::Grid;
-use crate::wording::settings;
+use crate::wording::{settings, terms};
 
 /// Cards under one heading. There may be none.
 pub(crate) struct Section {
@@ -29,6 +29,7 @@ pub(crate) fn sections(outcome: &Outcome, projection: Option<&Projection>) -> Ve
     let (first, others) = estimates.split_at(estimates.len().min(1));
     let sections = [
         ("How the answer came about", of_estimates(first)),
+        ("At one scale", profile(outcome)),
         (parts_heading(outcome), parts(outcome)),
         ("What the other methods saw", of_estimates(others)),
         ("Point by point", points(outcome, projection)),
@@ -43,12 +44,26 @@ fn of_estimates(estimates: &[Estimate]) -> Vec<Card> {
     estimates.iter().flat_map(cards).collect()
 }
 
+fn profile(outcome: &Outcome) -> Vec<Card> {
+    let Some(comparison) = outcome.comparison() else {
+        return Vec::new();
+    };
+    let mut cards = curves::plots_and_tables(&comparison.method, &comparison.curves, &[]);
+    cards.push(Card::Table {
+        title: "Changes".to_owned(),
+        grid: Grid::of_profile(comparison),
+        footer: terms(comparison),
+    });
+    cards
+}
+
 fn parts_heading(outcome: &Outcome) -> &'static str {
     match outcome.finding {
         Finding::Pieces { .. } => "The pieces",
         Finding::Groups { ref groups, .. } if groups.iter().any(|it| it.span.is_some()) => {
             "Window by window"
         }
+        Finding::Comparison { .. } => "Each on its own, across scales",
         Finding::Groups { .. } => "The groups side by side",
         _ if outcome.estimates().len() > 1 => "The methods side by side",
         _ => "The method",

@@ -114,7 +114,7 @@ fn layers(projection: &Projection, column: Option<&Column>) -> Vec<Layer> {
             let are_whole = values.iter().all(|value| value.fract() == 0.0);
             named(if are_whole { "dimension" } else { "about" }, classes)
         }
-        ColumnKind::Dimension | ColumnKind::Score | ColumnKind::Persistence | ColumnKind::Order => {
+        _ => {
             vec![Layer {
                 members: all(),
                 paint: Paint::Shaded(values),

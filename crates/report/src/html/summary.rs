@@ -8,7 +8,11 @@ use crate::wording::{self, answer, data_summary, explanation, linear, qualifier}
 
 pub(super) fn header(outcome: &Outcome, title: &str) -> Markup {
     // Groups have a verdict each.
-    let verdict = (!matches!(outcome.finding, Finding::Groups { .. })).then_some(outcome.verdict);
+    let verdict = (!matches!(
+        outcome.finding,
+        Finding::Groups { .. } | Finding::Comparison { .. }
+    ))
+    .then_some(outcome.verdict);
     html! {
         header class=[verdict] {
             p.source { (title) }
@@ -19,7 +23,7 @@ pub(super) fn header(outcome: &Outcome, title: &str) -> Markup {
             @if let Some(verdict) = verdict {
                 p { span.verdict { (verdict) } " " (meaning(verdict)) }
             }
-            @for sentence in [explanation(outcome), linear(outcome)].iter().flatten() {
+            @for sentence in [explanation(outcome), linear(outcome), wording::queries(outcome)].iter().flatten() {
                 p.explanation { (prose(sentence)) }
             }
         }
