@@ -7,8 +7,12 @@ mod parts;
 mod trajectory;
 mod units;
 
-// What it takes to run a method, so that this crate is the only dependency needed.
-pub use conedim_core::{Analysis, Error, Estimate, Metric, Settings, Verdict};
+// What it takes to run a method and read its result, so that this crate is the only dependency needed.
+pub use conedim_core::{
+    Analysis, Cell, Curve, Duplicates, Engine, Error, Estimate, Estimator, Linear, Method, Metric,
+    Monitor, Note, NoteCode, Points, Result, Settings, Table, Verdict,
+};
+pub use {conedim_core, ndarray};
 
 pub use method::Auto;
 pub use units::Scaling;

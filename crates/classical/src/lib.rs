@@ -13,8 +13,12 @@ mod shared;
 mod tle;
 mod twonn;
 
-// What it takes to run a method, so that this crate is the only dependency needed.
-pub use conedim_core::{Analysis, Error, Estimate, Metric, Settings, Verdict};
+// What it takes to run a method and read its result, so that this crate is the only dependency needed.
+pub use conedim_core::{
+    Analysis, Cell, Curve, Duplicates, Engine, Error, Estimate, Estimator, Method, Metric, Monitor,
+    Note, NoteCode, Points, Result, Settings, Table, Verdict,
+};
+pub use {conedim_core, ndarray};
 
 pub use danco::Danco;
 pub use ess::{Ess, Skewness};

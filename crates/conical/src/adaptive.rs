@@ -8,7 +8,7 @@ use conedim_core::local::quantile;
 use conedim_core::{Analysis, Request, Result};
 
 use crate::limits::saturation;
-use crate::survey::{Extent, FEWEST_NEIGHBORS, Reach, Survey};
+use crate::survey::{Extent, FEWEST_NEIGHBORS, Selection, Survey};
 
 const SAMPLE: usize = 512;
 /// This many neighbours resolve 6 dimensions. Few samples are dense enough for more to help.
@@ -81,7 +81,7 @@ fn radii(analysis: &Analysis<'_>) -> Result<Vec<f64>> {
 fn trial(analysis: &Analysis<'_>, extent: Extent, epsilon: f64) -> Result<Survey> {
     Survey::new(
         analysis,
-        Reach { extent, epsilon },
+        Selection { extent, epsilon },
         analysis.sample(SAMPLE),
         false,
     )

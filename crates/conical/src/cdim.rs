@@ -6,7 +6,7 @@ use conedim_core::{
 };
 use conedim_diagnostics::Claim;
 
-use crate::survey::{Extent, Reach, Survey};
+use crate::survey::{Extent, Selection, Survey};
 use crate::{CITATION, adaptive, limits};
 
 /// The conical dimension as the paper computes it.
@@ -107,19 +107,19 @@ impl Cdim {
         centres: Centres,
         count_acute: bool,
     ) -> Result<(Estimate, Survey)> {
-        let reach = self.reach(analysis)?;
-        let survey = Survey::new(analysis, reach, centres, count_acute)?;
+        let selection = self.selection(analysis)?;
+        let survey = Survey::new(analysis, selection, centres, count_acute)?;
         let chosen = Self {
-            extent: Some(reach.extent),
-            epsilon: Some(reach.epsilon),
+            extent: Some(selection.extent),
+            epsilon: Some(selection.epsilon),
         };
         let mut claim = Claim::new(survey.mean());
-        claim.limits.extend(limits::doubt(analysis, &survey));
+        claim.limits.extend(limits::diagnose(analysis, &survey));
         let estimate = claim.judge(&chosen, analysis)?;
         Ok((estimate, survey))
     }
 
-    fn reach(&self, analysis: &Analysis<'_>) -> Result<Reach> {
+    fn selection(&self, analysis: &Analysis<'_>) -> Result<Selection> {
         let epsilon = match self.epsilon {
             Some(epsilon) if epsilon.is_finite() && epsilon >= 0.0 => epsilon,
             Some(epsilon) => {
@@ -133,7 +133,7 @@ impl Cdim {
             Some(extent) => extent,
             None => Extent::Count(adaptive::k(analysis, epsilon)?),
         };
-        Ok(Reach { extent, epsilon })
+        Ok(Selection { extent, epsilon })
     }
 }
 

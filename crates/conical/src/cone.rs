@@ -6,13 +6,14 @@ use conedim_core::{
     Neighborhoods, Note, NoteCode, Parameter, Parameters, Result, Table, Verdict, parameters,
 };
 use conedim_diagnostics::Claim;
-use conedim_geometry::SmallestCone;
+use conedim_geometry::{SmallestCone, SubspaceCone};
 use ndarray::{ArrayView2, s};
 
 use crate::CITATION;
 use crate::cdim::DEFAULT_K;
-use crate::limits::{SecondOpinion, degenerate, fills_columns, is_probed};
-use crate::survey::{Extent, Reach};
+use crate::limits::{degenerate, fills_columns};
+use crate::opinion::{SecondOpinion, is_probed};
+use crate::survey::{Extent, Selection};
 
 /// The conical dimension as the paper defines it.
 ///
@@ -30,13 +31,14 @@ pub struct Cone {
 
 /// The evidence for one point's value of [`Cone`].
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Witness {
     /// The input row at the apex.
     pub row: usize,
     /// The input rows of its neighbours.
     pub neighbors: Vec<usize>,
     /// A cone that holds the vectors from the apex to all of them.
-    pub cone: conedim_geometry::Cone,
+    pub cone: SubspaceCone,
     /// No cone of fewer dimensions does. The value is certified if this is the cone's dimension.
     pub lower_bound: usize,
 }
@@ -111,24 +113,27 @@ impl Cone {
             );
             return Err(Error::Usage(message));
         }
-        let reach = Reach {
+        let selection = Selection {
             extent: Extent::Count(self.k),
             epsilon: 0.0,
         };
-        reach.neighborhoods(analysis, analysis.centres(None))
+        selection.neighborhoods(analysis, analysis.centres(None))
     }
 
     fn search(&self, around: &Neighborhood<'_>, buffer: &mut Vec<f64>) -> SmallestCone {
         // Copies of the apex lie in every cone.
-        let (k, first, angle) = (around.len(), copies(around), self.degrees.to_radians());
+        let (k, first, degrees) = (around.len(), copies(around), self.degrees);
         match around.space().columns() {
             Some(columns) if columns <= k => {
                 around.offsets(buffer);
-                SmallestCone::of_vectors(matrix(buffer, k, columns).slice(s![first.., ..]), angle)
+                SmallestCone::from_vectors(
+                    matrix(buffer, k, columns).slice(s![first.., ..]),
+                    degrees,
+                )
             }
             _ => {
                 around.gram(buffer);
-                SmallestCone::of_gram(matrix(buffer, k, k).slice(s![first.., first..]), angle)
+                SmallestCone::from_gram(matrix(buffer, k, k).slice(s![first.., first..]), degrees)
             }
         }
     }

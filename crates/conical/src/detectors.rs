@@ -6,7 +6,7 @@ use conedim_core::{
 };
 
 use crate::cdim::PARAMETERS;
-use crate::survey::Reading;
+use crate::survey::LocalEstimate;
 use crate::{CITATION, Cdim};
 
 /// The paper's boundary rule (Figure 14), on the neighbourhoods of a [`Cdim`].
@@ -64,32 +64,32 @@ wraps_cdim!(
 
 impl Detector for CdimBoundary {
     fn detect(&self, analysis: &Analysis<'_>) -> Result<Detection> {
-        detect(&self.0, analysis, Feature::Boundary, |reading, _| {
-            f64::from(reading.acute) / f64::from(reading.cdim.max(2) - 1)
+        detect(&self.0, analysis, Feature::Boundary, |local, _| {
+            f64::from(local.acute) / f64::from(local.cdim.max(2) - 1)
         })
     }
 }
 
 impl Detector for CdimIntersections {
     fn detect(&self, analysis: &Analysis<'_>) -> Result<Detection> {
-        detect(&self.0, analysis, Feature::Intersection, |reading, mean| {
-            f64::from(reading.cdim) - mean.round()
+        detect(&self.0, analysis, Feature::Intersection, |local, mean| {
+            f64::from(local.cdim) - mean.round()
         })
     }
 }
 
-/// Flags the points whose `score`, given their reading and the mean cdim, is at least 1.
+/// Flags the points whose `score`, given their local estimate and the mean cdim, is at least 1.
 fn detect(
     cdim: &Cdim,
     analysis: &Analysis<'_>,
     feature: Feature,
-    score: impl Fn(&Reading, f64) -> f64,
+    score: impl Fn(&LocalEstimate, f64) -> f64,
 ) -> Result<Detection> {
     let (estimate, survey) = cdim.survey(analysis, Centres::All, feature == Feature::Boundary)?;
     let scores = survey
-        .readings
+        .estimates
         .iter()
-        .map(|reading| score(reading, estimate.dimension()));
+        .map(|local| score(local, estimate.dimension()));
     let scores = analysis.per_row(&Centres::All, &scores.collect::<Vec<_>>(), 0.0);
     Ok(Detection {
         feature,

@@ -4,7 +4,7 @@ use conedim_core::local::Mean;
 use conedim_core::{Analysis, Centres, Error, Neighborhood, Neighborhoods, Request, Result};
 use conedim_geometry::AngleSigns;
 
-use crate::limits::{SecondOpinion, is_probed};
+use crate::opinion::{SecondOpinion, is_probed};
 
 /// The dot products of one neighbourhood take 128 MB at this size.
 const MAX_NEIGHBORS: usize = 4096;
@@ -20,13 +20,13 @@ pub(crate) enum Extent {
 
 /// Which points are a centre's neighbours.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Reach {
+pub(crate) struct Selection {
     pub extent: Extent,
     /// Points this close are skipped, unless it is 0.
     pub epsilon: f64,
 }
 
-impl Reach {
+impl Selection {
     pub fn neighborhoods<'a>(
         self,
         analysis: &'a Analysis<'_>,
@@ -56,7 +56,7 @@ fn within_limit(neighbors: usize) -> Result<usize> {
 }
 
 /// What one neighbourhood shows.
-pub(crate) struct Reading {
+pub(crate) struct LocalEstimate {
     pub cdim: u16,
     /// How many neighbour vectors are acute to all the others, if they were counted.
     pub acute: u16,
@@ -70,23 +70,23 @@ pub(crate) struct Probe {
     pub by_halving: Vec<usize>,
 }
 
-/// The readings at a set of centres.
+/// The local estimates at a set of centres.
 pub(crate) struct Survey {
-    pub readings: Vec<Reading>,
+    pub estimates: Vec<LocalEstimate>,
 }
 
 impl Survey {
     pub fn new(
         analysis: &Analysis<'_>,
-        reach: Reach,
+        selection: Selection,
         centres: Centres,
         count_acute: bool,
     ) -> Result<Self> {
-        let neighborhoods = reach.neighborhoods(analysis, centres)?;
+        let neighborhoods = selection.neighborhoods(analysis, centres)?;
         let scratch = <(AngleSigns, Vec<f64>)>::default;
-        // A reading that was cut short is never used, as the whole survey then fails.
+        // An estimate that was cut short is never used, as the whole survey then fails.
         let stop = || analysis.settings().monitor.check().is_err();
-        let readings = neighborhoods.map_with(scratch, |(signs, gram), around| {
+        let estimates = neighborhoods.map_with(scratch, |(signs, gram), around| {
             around.gram(gram);
             let error = length_error(&around);
             let cdim = signs.folded_obtuse_clique_unless(gram, error, &stop);
@@ -103,23 +103,23 @@ impl Survey {
                     signs.folded_obtuse_clique_unless(&corner, error, &stop)
                 });
                 Box::new(Probe {
-                    opinion: SecondOpinion::new(&around, gram, reach.epsilon > 0.0),
+                    opinion: SecondOpinion::new(&around, gram, selection.epsilon > 0.0),
                     by_halving: std::iter::once(cdim).chain(smaller).collect(),
                 })
             });
-            Reading {
+            LocalEstimate {
                 cdim: cdim as u16,
                 acute: acute as u16,
                 probe,
             }
         })?;
-        Ok(Self { readings })
+        Ok(Self { estimates })
     }
 
     pub fn values(&self) -> Vec<f64> {
-        self.readings
+        self.estimates
             .iter()
-            .map(|reading| reading.cdim.into())
+            .map(|local| local.cdim.into())
             .collect()
     }
 
@@ -129,7 +129,7 @@ impl Survey {
 
     /// The commonest cdim, and the share of centres that have it.
     pub fn mode(&self) -> (u16, f64) {
-        let mut values: Vec<u16> = self.readings.iter().map(|reading| reading.cdim).collect();
+        let mut values: Vec<u16> = self.estimates.iter().map(|local| local.cdim).collect();
         values.sort_unstable();
         let run = values.chunk_by(u16::eq).max_by_key(|run| run.len());
         run.map_or((0, 0.0), |run| {
@@ -142,9 +142,9 @@ impl Survey {
     }
 
     pub fn probes(&self) -> Vec<&Probe> {
-        self.readings
+        self.estimates
             .iter()
-            .filter_map(|reading| reading.probe.as_deref())
+            .filter_map(|local| local.probe.as_deref())
             .collect()
     }
 }

@@ -22,6 +22,7 @@ pub use method::{
     Argument, Detector, Estimator, Method, MethodInfo, Needs, Parameter, Parameters, Subject,
     parameters,
 };
+pub use ndarray;
 pub use results::{
     Axis, Cell, Curve, Detection, Estimate, Feature, Junction, JunctionKind, Linear, Note,
     NoteCode, Piece, Separation, Series, SeriesStyle, Table, Verdict,

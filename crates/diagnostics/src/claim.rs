@@ -84,7 +84,7 @@ impl Claim {
             && is_narrow(interval)
             && value <= most;
         if is_confirmed && value > reference.least {
-            // A ceiling that the value turns out not to have hit is no doubt.
+            // A ceiling that the value turns out not to have hit limits nothing.
             self.limits.retain(|limit| limit.0 != Verdict::LowerBound);
         }
         let [low, high] = reference.interval.map(number);
@@ -134,7 +134,7 @@ impl Claim {
                 Some(Note::new(NoteCode::Scale, message)),
             )
         };
-        // The method's own account of the same doubt says more.
+        // The method's own account of the same limit says more.
         estimate
             .notes
             .extend(reason.filter(|_| self.limits.iter().all(|limit| limit.0 != verdict)));
@@ -149,7 +149,7 @@ impl Claim {
             Verdict::Unreliable => None,
             Verdict::ScaleDependent => {
                 let interval = hull(interval, across_scales);
-                estimate.curves.push(curve::by_scale(reference, interval));
+                estimate.curves.push(reference.curve(interval));
                 Some(interval)
             }
             _ => Some(interval),

@@ -1,12 +1,9 @@
 //! Dimension against scale, from distance ratios alone.
 
-use conedim_core::{Axis, Curve, Series, SeriesStyle};
 use conedim_profile::{View, Window};
 
-use crate::Reference;
-
 /// The windows that say something about the dimension.
-fn untied(view: &View) -> impl Iterator<Item = &Window> + Clone {
+pub fn untied(view: &View) -> impl Iterator<Item = &Window> + Clone {
     view.windows.iter().filter(|window| !window.is_tied())
 }
 
@@ -30,37 +27,4 @@ pub fn range(view: &View) -> [f64; 2] {
     untied(view)
         .map(Window::dimension)
         .fold([f64::MAX, 0.0], widen)
-}
-
-/// The chart of dimension against scale, with the ends of `interval` drawn across it.
-pub fn by_scale(reference: &Reference, interval: [f64; 2]) -> Curve {
-    let views = reference
-        .profile
-        .views
-        .iter()
-        .zip(["distance ratios", "without the noise"]);
-    let line = |(view, label)| {
-        let values = untied(view).map(|window| (window.neighbors(), window.dimension()));
-        Series::new(label, SeriesStyle::Line, values)
-    };
-    let mut series: Vec<Series> = views.map(line).collect();
-    let sizes = [series[0].x[0], series[0].x[series[0].x.len() - 1]];
-    series.push(Series {
-        band: Some(vec![interval; 2]),
-        ..Series::new(
-            "the estimate and its interval",
-            SeriesStyle::Line,
-            sizes.map(|size| (size, reference.dimension)),
-        )
-    });
-    Curve {
-        name: "dimension-by-scale".into(),
-        title: "Dimension against scale".into(),
-        x: Axis::log("points in the neighbourhood"),
-        y: Axis::linear("dimension"),
-        series,
-        region: reference
-            .gap()
-            .map(|gap| [gap.neighbors / 2.0, gap.neighbors]),
-    }
 }

@@ -3,18 +3,17 @@
 mod claim;
 mod curve;
 pub mod model;
+mod number;
 mod posterior;
 mod reference;
 
-pub use claim::Claim;
-pub use reference::{Gap, Reference, hull};
+// The types in this crate's signatures, so that it is the only dependency needed.
+pub use conedim_core::{
+    Analysis, Curve, Error, Estimate, Estimator, Method, Note, NoteCode, Result, Settings, Verdict,
+};
+pub use conedim_profile::{Effort, Profile};
+pub use {conedim_core, ndarray};
 
-/// A dimension with the digits that mean something.
-pub fn number(dimension: f64) -> String {
-    let digits = match dimension {
-        _ if dimension.fract() == 0.0 || dimension >= 10.0 => 0,
-        3.0.. => 1,
-        _ => 2,
-    };
-    format!("{dimension:.digits$}")
-}
+pub use claim::Claim;
+pub use number::number;
+pub use reference::{Gap, Reference, hull};

@@ -86,11 +86,11 @@ impl Posterior {
                 )
             },
         );
-        let (likeliest, doubt) = (
+        let (likeliest, uncertainty) = (
             self.likeliest().value,
             ((0.7 - best / total) / 0.3).clamp(0.0, 1.0),
         );
-        let shift = doubt * (sum / total - likeliest.ln());
+        let shift = uncertainty * (sum / total - likeliest.ln());
         if shift.abs() < UNNOTICED {
             likeliest
         } else {

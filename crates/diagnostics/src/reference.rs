@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conedim_core::{Analysis, Curve, Result, Verdict};
+use conedim_core::{Analysis, Axis, Curve, Result, Series, SeriesStyle, Verdict};
 use conedim_profile::{Effort, Profile, typical};
 
 use crate::curve;
@@ -18,6 +18,7 @@ const WHOLE_MARGIN: f64 = 0.1;
 
 /// The model's answer for one data set: what `auto` reports, and what other methods are held against.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Reference {
     /// The dimension.
     pub dimension: f64,
@@ -107,7 +108,33 @@ impl Reference {
 
     /// The chart of dimension against scale, with `interval` as a band around the estimate.
     pub fn curve(&self, interval: [f64; 2]) -> Curve {
-        curve::by_scale(self, interval)
+        let views = self
+            .profile
+            .views
+            .iter()
+            .zip(["distance ratios", "without the noise"]);
+        let line = |(view, label)| {
+            let values = curve::untied(view).map(|window| (window.neighbors(), window.dimension()));
+            Series::new(label, SeriesStyle::Line, values)
+        };
+        let mut series: Vec<Series> = views.map(line).collect();
+        let sizes = [series[0].x[0], series[0].x[series[0].x.len() - 1]];
+        series.push(Series {
+            band: Some(vec![interval; 2]),
+            ..Series::new(
+                "the estimate and its interval",
+                SeriesStyle::Line,
+                sizes.map(|size| (size, self.dimension)),
+            )
+        });
+        Curve {
+            name: "dimension-by-scale".into(),
+            title: "Dimension against scale".into(),
+            x: Axis::log("points in the neighbourhood"),
+            y: Axis::linear("dimension"),
+            series,
+            region: self.gap().map(|gap| [gap.neighbors / 2.0, gap.neighbors]),
+        }
     }
 
     /// Where the local variances drop most plainly after the likeliest whole number, if they do.
@@ -135,7 +162,7 @@ impl Reference {
     pub fn noise(&self) -> Option<f64> {
         let (global, finest) = (
             &self.profile.global,
-            Summary::of(&self.profile.views[0], 1).growth_among(16.0),
+            Summary::of(&self.profile.views[0], 1).ratio_estimate_among(16.0),
         );
         let floor = global.signal.map(|axes| global.shares[axes]);
         let is_inflated = self.likeliest.kind == Kind::Whole && finest > 1.3 * self.dimension;
@@ -147,6 +174,7 @@ impl Reference {
 
 /// A drop in the local variances.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Gap {
     /// The size of the neighbourhoods that show it.
     pub neighbors: f64,

@@ -13,6 +13,7 @@ pub type Records = BTreeMap<String, Record>;
 
 /// The results of one experiment. It prints as Markdown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Record {
     /// Its main numbers, by name.
     #[serde(flatten)]

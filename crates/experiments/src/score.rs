@@ -5,9 +5,10 @@ use conedim::{Analysis, Request};
 
 use crate::Result;
 
-/// Counts of points by their flag and their distance from a feature, in units of some yardstick.
+/// Counts of points by their flag and their distance from a feature, in some unit of length.
 /// Points within half a unit should be flagged, and flags should lie within two units.
 #[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Score {
     points: usize,
     flagged: usize,
@@ -18,8 +19,8 @@ pub struct Score {
 
 impl Score {
     /// Adds the points that have these flags and distances.
-    pub fn add(&mut self, flags: &[bool], distances: impl Iterator<Item = f64>, yardstick: f64) {
-        for (&flag, distance) in flags.iter().zip(distances.map(|it| it / yardstick)) {
+    pub fn add(&mut self, flags: &[bool], distances: impl Iterator<Item = f64>, unit: f64) {
+        for (&flag, distance) in flags.iter().zip(distances.map(|it| it / unit)) {
             self.points += 1;
             self.flagged += usize::from(flag);
             self.near += usize::from(distance <= 0.5);
@@ -28,13 +29,9 @@ impl Score {
         }
     }
 
-    pub(crate) fn new(
-        flags: &[bool],
-        distances: impl Iterator<Item = f64>,
-        yardstick: f64,
-    ) -> Self {
+    pub(crate) fn new(flags: &[bool], distances: impl Iterator<Item = f64>, unit: f64) -> Self {
         let mut score = Self::default();
-        score.add(flags, distances, yardstick);
+        score.add(flags, distances, unit);
         score
     }
 
@@ -58,7 +55,7 @@ fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
 
-/// The mean distance to the `k`-th neighbour, which is the usual yardstick.
+/// The mean distance to the `k`-th neighbour, which is the usual unit.
 pub fn mean_radius(analysis: &Analysis<'_>, k: usize) -> Result<f64> {
     let neighborhoods = analysis.neighborhoods(&Request::new(k))?;
     Ok(Mean::of(&neighborhoods.map(|around| around.radius())?).value)

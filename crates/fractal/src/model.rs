@@ -1,4 +1,4 @@
-//! The third step: reading a dimension off the correlation integral.
+//! The third step: estimating a dimension from the correlation integral.
 
 use conedim_core::regression::{Regression, RegressionError};
 use conedim_core::{Error, Result};
@@ -8,6 +8,7 @@ use crate::{CorrelationIntegral, Spacing};
 
 /// A way to read a dimension off C(r). A `unit` is the length that radii are divided by.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Model {
     /// b in `ln C = a + b ln r`.
     Slope,
@@ -30,6 +31,7 @@ pub enum Model {
 
 /// A dimension read off the correlation integral.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Fit {
     /// The dimension.
     pub dimension: f64,

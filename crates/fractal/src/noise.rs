@@ -9,7 +9,8 @@
 use conedim_core::{Note, NoteCode};
 use statrs::function::gamma::ln_gamma;
 
-use crate::region::LogCurve;
+use crate::CorrelationIntegral;
+use crate::log_curve::LogCurve;
 
 /// How far ln C strays from any smooth law, on a fractal with ripples of its own.
 const RIPPLE: f64 = 0.05;
@@ -111,6 +112,11 @@ impl Noise {
             (sum, n) = (sum + term, n + 1.0);
         }
         a * z.ln() - z + f64::ln(sum) + ln_gamma(b - a) - ln_gamma(b)
+    }
+
+    /// The integral that the points would have without this noise.
+    pub fn removed_from(&self, integral: CorrelationIntegral) -> CorrelationIntegral {
+        integral.scaled(|radius| (-self.log_share_kept(radius)).exp())
     }
 
     /// Says what was done about the noise.

@@ -7,6 +7,7 @@ const GRID: usize = 30;
 
 /// Where a method takes its radii from.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Radii {
     /// The [`ScalingRegion`](crate::ScalingRegion), so that the unit of length does not matter.
     #[default]
@@ -71,6 +72,7 @@ impl From<&Radii> for Value {
 
 /// How radii are spread over a range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spacing {
     /// Equal steps in r, for fits against r.
     Equal,

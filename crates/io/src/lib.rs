@@ -43,6 +43,7 @@ pub use guard::panic_is_caught;
 pub use inputs::files;
 pub use limit::memory_limit;
 pub use matrix::Matrix;
+pub use ndarray;
 pub use options::{Decimal, Delimiter, PointsIn, ReadOptions};
 pub use read::{read, read_all};
 pub use shards::Shards;

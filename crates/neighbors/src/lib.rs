@@ -21,6 +21,7 @@ pub use error::Error;
 pub use graph::{Graph, Row};
 pub use index::{Engine, Index};
 pub use monitor::{Monitor, Progress};
+pub use ndarray;
 pub use pairs::{CentreCounts, MAX_RADII, PairCounts};
 pub use points::{Element, Points};
 pub use search::{MAX_GRAPH_ENTRIES, MAX_K, Search, Window};

@@ -19,6 +19,7 @@ const PROBES: usize = 32;
 
 /// The quadratics that come closest to vanishing on a cloud.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Equations {
     /// The mean squared distances from their surfaces, least first, as multiples of the least that
     /// a Gaussian of as many points would give.

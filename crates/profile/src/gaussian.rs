@@ -16,7 +16,7 @@ pub struct Gaussian(Vec<(f64, f64)>);
 
 impl Gaussian {
     /// Equal variances in `dimension` directions, which need not be a whole number.
-    pub fn isotropic(dimension: f64) -> Self {
+    pub(crate) fn isotropic(dimension: f64) -> Self {
         Self(vec![(1.0, dimension)])
     }
 

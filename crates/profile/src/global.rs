@@ -11,6 +11,7 @@ use crate::{Effort, Equations, Gaussian, View, equations};
 
 /// The shape of the whole cloud.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Global {
     /// The number of points that it rests on.
     pub rows: usize,

@@ -12,6 +12,7 @@ use crate::{Effort, Global, Sample, View};
 
 /// What a data set looks like across scales.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Profile {
     /// How much was looked at.
     pub effort: Effort,

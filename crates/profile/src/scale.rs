@@ -14,6 +14,7 @@ const SMOOTHED: (usize, usize) = (64, 10);
 
 /// Neighbourhoods of one size.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Scale {
     /// How many of the data's points each covers.
     pub neighbors: f64,

@@ -8,6 +8,7 @@ use crate::{Effort, Gaussian, Sample, Scale, Window, typical};
 
 /// What neighbourhoods of growing size look like.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct View {
     /// The number of points that neighbours were found among.
     pub population: f64,

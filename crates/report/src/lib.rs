@@ -8,6 +8,7 @@ mod tables;
 mod text;
 mod wording;
 
+pub use conedim;
 pub use html::{Projection, html};
 pub use points::write_points;
 pub use text::{colored_text, text};

@@ -6,7 +6,7 @@
 use conedim_core::{Analysis, Estimate, Note, NoteCode, Result, Verdict};
 use conedim_fractal::Slope;
 
-use crate::sweep::if_possible;
+use crate::sweep::{if_possible, including};
 
 /// The dimensions of one attractor by different definitions are seldom further apart than this.
 const SAME_DIMENSION: f64 = 0.25;
@@ -64,7 +64,7 @@ impl Correlation {
         );
     }
 
-    /// Doubts a formula's value that the noise or the rounding has moved.
+    /// Lowers the verdict of a formula's value that the noise or the rounding has moved.
     pub fn check(&self, estimate: &mut Estimate) {
         let (own, above) = (estimate.dimension(), self.slope.dimension());
         let [low, high] = estimate.interval.unwrap_or([own; 2]);
@@ -78,9 +78,4 @@ impl Correlation {
             estimate.doubt(Verdict::ScaleDependent, Note::new(NoteCode::Scale, message));
         }
     }
-}
-
-/// The least interval that also holds `value`.
-pub(crate) fn including([low, high]: [f64; 2], value: f64) -> [f64; 2] {
-    [low.min(value), high.max(value)]
 }

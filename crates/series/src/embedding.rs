@@ -72,6 +72,7 @@ impl<'de> Deserialize<'de> for Embed {
 
 /// How a series is turned into points. All lengths are in rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Embedding {
     /// The number of delayed copies of each column.
     pub dimension: usize,

@@ -4,9 +4,8 @@ use conedim_core::local::quantile;
 use conedim_core::series::{Motion, Oversampling};
 use conedim_core::{Analysis, Estimate, Estimator, Note, NoteCode, Result, Subject, Verdict};
 
-use crate::correlation::including;
 use crate::review::withhold;
-use crate::sweep::if_possible;
+use crate::sweep::{if_possible, including};
 
 /// Two estimates that differ by less than this, and by less than a quarter, are one answer.
 const SAME: f64 = 0.5;

@@ -7,7 +7,6 @@ use conedim_core::{
 };
 
 use crate::TimeSeries;
-use crate::correlation::including;
 
 /// An estimate has levelled off when it changes by less than this per embedding dimension. Noise
 /// gains 0.4 to 1.
@@ -111,4 +110,9 @@ pub(crate) fn if_possible<T>(result: Result<T>) -> Result<Option<T>> {
         Err(Error::Data(_) | Error::Usage(_) | Error::TooFewPoints { .. }) => Ok(None),
         result => result.map(Some),
     }
+}
+
+/// The least interval that also holds `value`.
+pub(crate) fn including([low, high]: [f64; 2], value: f64) -> [f64; 2] {
+    [low.min(value), high.max(value)]
 }

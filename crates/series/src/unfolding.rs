@@ -21,6 +21,7 @@ const AS_GOOD: f64 = 1.25;
 
 /// An embedding dimension that was chosen from the data, with the evidence for it.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Unfolding {
     /// The number of delayed copies of each column.
     pub dimension: usize,

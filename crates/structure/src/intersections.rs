@@ -6,7 +6,7 @@ use conedim_core::{Analysis, Centres, Detection, Detector, Feature, JunctionKind
 
 use crate::atlas::{Atlas, Links};
 use crate::method::{FLAGGED, NOISE_BAND, closeness, detection, method};
-use crate::scale::{REACH_RANK, Scale};
+use crate::scale::{RADIUS_RANK, Scale};
 use crate::skeleton::{Node, Skeleton};
 use crate::stability;
 use crate::stage::Stage;
@@ -36,7 +36,7 @@ impl Detector for Intersections {
         let score = |&[crossing, fork, _]: &Closeness| crossing.max(fork);
         let scores: Vec<f64> = all.iter().map(score).collect();
         let again = |half: &Stage<'_>| Ok(closenesses(half)?.0.iter().map(score).collect());
-        let doubt = stability::of_flags(&stage, &scores, again)?;
+        let diagnostic = stability::of_flags(&stage, &scores, again)?;
         let kinds: Vec<_> = all.iter().map(kind).collect();
         Ok(Detection {
             kinds: Some(analysis.per_row(&Centres::All, &kinds, None)),
@@ -44,7 +44,7 @@ impl Detector for Intersections {
                 (self, Feature::Intersection),
                 (analysis, &stage),
                 &scores,
-                doubt,
+                diagnostic,
                 patches,
             )
         })
@@ -73,8 +73,8 @@ fn closenesses(stage: &Stage<'_>) -> Result<(Vec<Closeness>, bool)> {
     let mut all = stage.spread(of_sheets(stage, &atlas, &Links::new(&atlas)))?;
     let skeleton = forked(stage, &atlas, &all)?;
     for node in skeleton.iter().flat_map(|it| &it.nodes) {
-        // So many points lie this close to the node as lie within reach of a point on one arm.
-        let rank = REACH_RANK * node.branches.len() / 2;
+        // So many points lie this close to the node as lie within the flag radius of a point on one arm.
+        let rank = RADIUS_RANK * node.branches.len() / 2;
         // Noise moves both the point and the node.
         let limit = node.points[rank.min(node.points.len() - 1)].1.max(0.0) + 2.0 * node.noise;
         for &(point, distance) in &node.points {
@@ -194,10 +194,10 @@ fn consensus(
     for junctions in seen.chunk_by(|a, b| a.0 == b.0) {
         let patch = &atlas.patches[junctions[0].0];
         // The mean over all the data may be far off where the density is very uneven.
-        let least = patch.radius * (REACH_RANK as f64 / patch.points.len() as f64).min(1.0) / 2.0;
+        let least = patch.radius * (RADIUS_RANK as f64 / patch.points.len() as f64).min(1.0) / 2.0;
         let band = match kind {
             JunctionKind::Crease => scale.spacing,
-            _ => scale.reach.clamp(least, 3.0 * patch.radius),
+            _ => scale.flag_radius.clamp(least, 3.0 * patch.radius),
         };
         let limit = band + NOISE_BAND * scale.noise;
         let is_exact = (0..patch.sheet_count()).all(|sheet| patch.sheet(sheet).is_exact);

@@ -17,10 +17,12 @@ mod stability;
 mod stage;
 mod voronoi;
 
-// What it takes to run a method, so that this crate is the only dependency needed.
+// What it takes to run a method and read its result, so that this crate is the only dependency needed.
 pub use conedim_core::{
-    Analysis, Detection, Error, JunctionKind, Metric, Separation, Settings, Verdict,
+    Analysis, Detection, Detector, Duplicates, Engine, Error, Feature, Junction, JunctionKind,
+    Method, Metric, Monitor, Note, NoteCode, Piece, Points, Result, Separation, Settings, Verdict,
 };
+pub use {conedim_core, ndarray};
 
 pub use boundary::Boundary;
 pub use intersections::Intersections;

@@ -68,11 +68,11 @@ pub(crate) fn detection(
     (method, feature): (&impl Method, Feature),
     (analysis, stage): (&Analysis<'_>, &Stage<'_>),
     scores: &[f64],
-    doubt: Option<Note>,
+    diagnostic: Option<Note>,
     patches: bool,
 ) -> Detection {
     let scores = analysis.per_row(&Centres::All, scores, 0.0);
-    let (verdict, notes) = stage.judge(doubt, patches);
+    let (verdict, notes) = stage.judge(diagnostic, patches);
     Detection {
         feature,
         method: method.info().name.to_owned(),

@@ -63,7 +63,7 @@ fn angles(gram: &mut Vec<f64>, around: Neighborhood<'_>) -> [f64; 2] {
     ]
 }
 
-/// The relative variance of the growth in radius from a quarter of the neighbours to all, over what
+/// The relative variance of the log ratio of the radii, from a quarter of the neighbours to all, over what
 /// chance gives. From rank j to the next, its log grows by an exponential with mean 1 / (j d).
 fn dispersion(sample: &Neighborhoods<'_>) -> Result<f64> {
     /// The interquartile range of a standard normal.
@@ -71,9 +71,9 @@ fn dispersion(sample: &Neighborhoods<'_>) -> Result<f64> {
     let ranks = (sample.k() / 4).max(1)..sample.k();
     let inner =
         |around: Neighborhood<'_>| around.prefix(ranks.start).radius().max(f64::MIN_POSITIVE);
-    let growths = sample.map(|around| (around.radius() / inner(around)).max(1.0).ln())?;
+    let log_ratios = sample.map(|around| (around.radius() / inner(around)).max(1.0).ln())?;
     let [low, middle, high] =
-        [0.25, 0.5, 0.75].map(|share| quantile(growths.iter().copied(), share));
+        [0.25, 0.5, 0.75].map(|share| quantile(log_ratios.iter().copied(), share));
     let sum = |power| {
         ranks
             .clone()

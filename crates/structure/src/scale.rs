@@ -12,7 +12,7 @@ use crate::sampling::Sampling;
 /// The number of centres that the choice rests on.
 pub(crate) const PILOT: usize = 128;
 /// The neighbour whose distance says how near a crossing is near.
-pub(crate) const REACH_RANK: usize = 20;
+pub(crate) const RADIUS_RANK: usize = 20;
 /// The usual size of a patch: enough for two quadratic surfaces.
 const USUAL: usize = 48;
 /// Neighbourhoods of this size show fewer dimensions than this.
@@ -37,8 +37,8 @@ pub(crate) struct Scale {
     pub noise: f64,
     /// The mean distance to the nearest neighbour, along the sheet.
     pub spacing: f64,
-    /// The mean distance to the neighbour of rank [`REACH_RANK`].
-    pub reach: f64,
+    /// The mean distance to the neighbour of rank [`RADIUS_RANK`].
+    pub flag_radius: f64,
     /// How the points were placed.
     pub sampling: Sampling,
     /// Whether neighbourhoods show tangents at all.
@@ -46,7 +46,7 @@ pub(crate) struct Scale {
     /// Whether no size of neighbourhood looks like a smooth sheet.
     pub is_rough: bool,
     /// Why no result on these points can be trusted.
-    pub doubt: Option<Note>,
+    pub diagnostic: Option<Note>,
 }
 
 /// The pilot's neighbourhoods of one size: the spectrum and the radius of each.
@@ -72,7 +72,7 @@ impl Scale {
         // Curvature and crossings only add to the thickness, and add less to smaller patches.
         let noises = [rung, &Rung::new(analysis, neighbors / 2)?].map(|it| it.noise(dimension));
 
-        let near = Request::new(REACH_RANK.min(points - 1)).centres(analysis.sample(8 * PILOT));
+        let near = Request::new(RADIUS_RANK.min(points - 1)).centres(analysis.sample(8 * PILOT));
         let near = analysis.neighborhoods(&near)?;
         let nearest = near.map(|around| around.prefix(1).radius())?;
         let thickness = rung.thickness(dimension, 0.3);
@@ -88,19 +88,19 @@ impl Scale {
             width: (2 * dimension + 1).clamp(4, dimension + 4).min(2 * WIDEST),
             noise: noises.into_iter().flatten().reduce(f64::min).unwrap_or(0.0),
             spacing,
-            reach: capped_mean(&near.map(|around| around.radius())?),
+            flag_radius: capped_mean(&near.map(|around| around.radius())?),
             sampling,
             has_tangents,
             is_rough: !has_tangents || thickness.is_nan() || thickness > THICKEST,
-            doubt: None,
+            diagnostic: None,
         };
         Ok(Self {
-            doubt: scale.find_doubt(points, &nearest),
+            diagnostic: scale.diagnose(points, &nearest),
             ..scale
         })
     }
 
-    fn find_doubt(&self, points: usize, nearest: &[f64]) -> Option<Note> {
+    fn diagnose(&self, points: usize, nearest: &[f64]) -> Option<Note> {
         /// With fewer points along each direction, everything is near an edge.
         const ALONG_EACH: f64 = 4.0;
         let dimension = self.dimension;

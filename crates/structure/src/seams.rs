@@ -13,7 +13,7 @@ use crate::pieces::Pieces;
 use crate::stage::Stage;
 
 /// A reason to think that some of the pieces belong together.
-pub(crate) fn doubt(
+pub(crate) fn diagnose(
     stage: &Stage<'_>,
     atlas: &Atlas,
     links: &Links,

@@ -25,7 +25,7 @@ struct Found {
     labels: Vec<u32>,
     dimensions: Vec<usize>,
     junctions: Vec<Junction>,
-    doubt: Option<Note>,
+    diagnostic: Option<Note>,
     is_from_patches: bool,
 }
 
@@ -37,13 +37,13 @@ impl Separate {
         if self.dimension.is_none() {
             found.estimate_high_dimensions(stage.all())?;
         }
-        let doubt = match found.doubt {
+        let diagnostic = match found.diagnostic {
             None => {
                 stability::of_labels(&stage, &found.labels, |half| Ok(Found::on(half)?.labels))?
             }
-            doubt => doubt,
+            diagnostic => diagnostic,
         };
-        let (verdict, mut notes) = stage.judge(doubt, found.is_from_patches);
+        let (verdict, mut notes) = stage.judge(diagnostic, found.is_from_patches);
         analysis.add_notes(&mut notes);
 
         let mut labels = analysis.per_row(&Centres::All, &found.labels, 0);
@@ -108,13 +108,13 @@ impl Found {
                 dimensions: vec![1; skeleton.labels.len()],
                 labels: skeleton.labels,
                 junctions: junctions.collect(),
-                doubt: None,
+                diagnostic: None,
                 is_from_patches: false,
             });
         }
         let pieces = Pieces::new(&atlas, &links, &stage.scale);
         Ok(Self {
-            doubt: seams::doubt(stage, &atlas, &links, &pieces),
+            diagnostic: seams::diagnose(stage, &atlas, &links, &pieces),
             junctions: meetings(stage, &atlas, &links, &pieces),
             labels: stage.spread(pieces.labels)?,
             dimensions: pieces.dimensions,

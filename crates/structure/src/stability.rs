@@ -17,7 +17,7 @@ const FLAGS: usize = 256;
 const REGIONS: usize = 8;
 const PATCHES: usize = 40;
 
-/// A doubt if too few of the flags in `scores` have one within a patch of them in half of the data.
+/// A diagnostic if too few of the flags in `scores` have one within a patch of them in half of the data.
 pub(crate) fn of_flags(
     stage: &Stage<'_>,
     scores: &[f64],
@@ -56,10 +56,10 @@ pub(crate) fn of_flags(
     };
     let tested = neighbors(&some(&flagged, FLAGS), patch)?;
     let kept = tested.iter().filter(|around| around.iter().any(is_found));
-    Ok(doubt(kept.count(), tested.len(), "flags"))
+    Ok(diagnose(kept.count(), tested.len(), "flags"))
 }
 
-/// A doubt if the pieces of half of the data do not match `labels`.
+/// A diagnostic if the pieces of half of the data do not match `labels`.
 pub(crate) fn of_labels(
     stage: &Stage<'_>,
     labels: &[u32],
@@ -84,19 +84,19 @@ pub(crate) fn of_labels(
     shared.retain(|((a, b), _)| {
         !taken[0].contains(a) && !taken[1].contains(b) && taken[0].insert(*a) & taken[1].insert(*b)
     });
-    Ok(doubt(
+    Ok(diagnose(
         shared.iter().map(|pair| pair.1).sum(),
         half.len(),
         "labels",
     ))
 }
 
-/// A result that is in doubt already needs no second look.
+/// A result that is unreliable already needs no second look.
 fn can_halve(stage: &Stage<'_>) -> bool {
-    stage.scale.doubt.is_none() && stage.all().len() >= 2 * Profile::FEWEST_POINTS
+    stage.scale.diagnostic.is_none() && stage.all().len() >= 2 * Profile::FEWEST_POINTS
 }
 
-fn doubt(kept: usize, all: usize, what: &str) -> Option<Note> {
+fn diagnose(kept: usize, all: usize, what: &str) -> Option<Note> {
     let share = kept as f64 / all as f64;
     (share < LEAST_KEPT).then(|| {
         let message = format!(

@@ -117,9 +117,9 @@ impl<'s> Stage<'s> {
         parameters([("k", self.scale.neighbors.into())])
     }
 
-    /// The verdict and the notes of a result that has this `doubt` of its own, and that was read
+    /// The verdict and the notes of a result that has this `diagnostic` of its own, and that was read
     /// from `patches` or else from every point.
-    pub fn judge(&self, doubt: Option<Note>, patches: bool) -> (Verdict, Vec<Note>) {
+    pub fn judge(&self, diagnostic: Option<Note>, patches: bool) -> (Verdict, Vec<Note>) {
         let rough = (patches && self.scale.is_rough).then(|| {
             let message = format!(
                 "The sample is too sparse for its curvature and noise: no size of neighbourhood \
@@ -130,11 +130,11 @@ impl<'s> Stage<'s> {
         });
         let mut notes: Vec<Note> = self
             .scale
-            .doubt
+            .diagnostic
             .clone()
             .or(rough)
             .into_iter()
-            .chain(doubt)
+            .chain(diagnostic)
             .collect();
         let verdict = if notes.is_empty() {
             Verdict::Reliable

@@ -54,3 +54,10 @@ pub enum Error {
         limit: usize,
     },
 }
+
+/// A shape that is given as a type needs no parsing.
+impl From<std::convert::Infallible> for Error {
+    fn from(never: std::convert::Infallible) -> Self {
+        match never {}
+    }
+}

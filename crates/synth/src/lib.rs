@@ -1,13 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+mod catalog;
+mod declare;
+mod draw;
 mod error;
 mod recipe;
 mod sample;
-mod shape;
-mod shapes;
+pub mod shapes;
 
+pub use catalog::{SHAPES, Shape};
+pub use declare::{ShapeInfo, ShapeOption};
 pub use error::Error;
+pub use ndarray;
 pub use recipe::Recipe;
 pub use sample::{Sample, Truth};
-pub use shape::{Shape, ShapeOption};
-pub use shapes::SHAPES;

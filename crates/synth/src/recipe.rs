@@ -1,4 +1,4 @@
-//! From a name and its settings to a sample.
+//! From a shape and its settings to a sample.
 
 use std::fmt::Debug;
 
@@ -7,7 +7,7 @@ use ndarray::{Array2, Axis};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::shape::{Draw, Random, check_size};
+use crate::draw::{Draw, Random, check_size};
 use crate::{Error, Sample, Shape};
 
 /// Each step draws from a stream of its own, so adding noise or columns keeps the underlying points.
@@ -21,8 +21,7 @@ enum Stream {
 /// A shape with every setting needed to sample it. The same recipe always gives the same sample.
 #[derive(Debug, Clone)]
 pub struct Recipe {
-    shape: &'static Shape,
-    options: Vec<f64>,
+    shape: Shape,
     points: usize,
     seed: u64,
     noise: f64,
@@ -30,44 +29,18 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// Starts from `name` or `name:key=value,...`, with 1000 points, seed 0 and no noise.
-    pub fn new(specification: &str) -> Result<Self, Error> {
-        let (name, settings) = specification.split_once(':').unwrap_or((specification, ""));
-        let shape = Shape::named(name)?;
-        let options = shape.options.iter().map(|option| option.default).collect();
-        let recipe = Self {
+    /// Starts with 1000 points, seed 0 and no noise. `shape` is one of the [`shapes`](crate::shapes),
+    /// or the text of a [`Shape`]. A parameter outside its range is an error.
+    pub fn new(shape: impl TryInto<Shape, Error: Into<Error>>) -> Result<Self, Error> {
+        let shape = shape.try_into().map_err(Into::into)?;
+        shape.check()?;
+        Ok(Self {
             shape,
-            options,
             points: 1000,
             seed: 0,
             noise: 0.0,
             columns: None,
-        };
-        settings
-            .split_terminator(',')
-            .try_fold(recipe, |recipe, setting| {
-                let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-                recipe.option(key.trim(), value)
-            })
-    }
-
-    /// Sets one of the shape's [options](Shape::options), from a number or its text.
-    pub fn option(mut self, name: &str, value: impl ToString) -> Result<Self, Error> {
-        let options = self.shape.options;
-        let Some(index) = options.iter().position(|option| option.name == name) else {
-            let names: Vec<_> = options.iter().map(|option| option.name).collect();
-            return Err(Error::UnknownOption {
-                shape: self.shape.name,
-                name: name.to_owned(),
-                known: if names.is_empty() {
-                    "none".to_owned()
-                } else {
-                    names.join(", ")
-                },
-            });
-        };
-        self.options[index] = options[index].parse(&value.to_string())?;
-        Ok(self)
+        })
     }
 
     /// Sets the number of points.
@@ -126,13 +99,12 @@ impl Recipe {
 
         let mut draw = Draw {
             points: self.points,
-            options: &self.options,
             random: self.random(Stream::Points),
             rotated: self.columns.unwrap_or(0),
             memory,
             is_cancelled,
         };
-        let mut sample = (self.shape.draw)(&mut draw)?;
+        let mut sample = self.shape.draw(&mut draw)?;
         if let Some(columns) = self.columns {
             let own = sample.points.ncols();
             if columns < own {

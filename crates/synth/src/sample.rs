@@ -43,6 +43,7 @@ impl Sample {
 
 /// The ground truth at one point.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Truth {
     /// The dimension of the point's piece. For a fractal, its correlation dimension.
     pub dimension: f64,

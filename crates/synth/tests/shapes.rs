@@ -1,6 +1,7 @@
 //! The generators against facts that can be measured on their output.
 
-use conedim_synth::{Recipe, SHAPES, Sample};
+use conedim_synth::shapes::{Cantor, Cap, Cube, EightLoop, Lorenz, SwissRoll};
+use conedim_synth::{Recipe, SHAPES, Sample, Shape};
 use ndarray::ArrayView1;
 
 fn sample(specification: &str, points: usize) -> Sample {
@@ -152,9 +153,34 @@ fn bad_requests_say_what_is_allowed() {
     assert!(message(Recipe::new("cube:side=2")).contains("it takes dimension"));
     assert!(message(Recipe::new("cube:dimension=2.5")).contains("whole number from 1"));
     assert!(message(Recipe::new("cap:angle=NaN")).contains("from 1 to 179"));
+    assert!(message(Recipe::new(Cap::default().angle(180.0))).ends_with("179, not `180.0`"));
+    assert!(message(Recipe::new(Cube::default().dimension(0))).ends_with("not `0`"));
     assert!(message(Ok(cube().points(0))).contains("at least 1"));
     assert!(message(Ok(cube().noise(-1.0))).contains("standard deviation"));
     assert!(message(Ok(cube().noise(1e300))).ends_with("not `1e300`"));
     assert!(message(Ok(cube().columns(2))).contains("own 3"));
     assert!(message(Ok(cube().points(usize::MAX))).contains("limit"));
+}
+
+#[test]
+fn text_names_the_same_shapes_as_the_types() {
+    let cases: [(&str, Shape); 5] = [
+        ("swissroll", SwissRoll.into()),
+        ("cantor", Cantor::default().ratio(1.0 / 3.0).into()),
+        ("cube:dimension=5.0", Cube::default().dimension(5).into()),
+        (
+            "eight-loop:smooth=1",
+            EightLoop::default().smooth(true).into(),
+        ),
+        (
+            "lorenz: step=0.5, observed=1",
+            Lorenz::default().observed(1).step(0.5).into(),
+        ),
+    ];
+    for (text, shape) in cases {
+        assert_eq!(text.parse(), Ok(shape));
+    }
+    for info in SHAPES {
+        assert_eq!(info.name.parse::<Shape>().unwrap().info().name, info.name);
+    }
 }

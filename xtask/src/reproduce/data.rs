@@ -1,6 +1,5 @@
 //! Finds the outside data and reads it into the form that the experiments take.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,9 +7,7 @@ use conedim_experiments::{Data, Faces};
 use conedim_io::{PointsIn, ReadOptions};
 use ndarray::{Array2, Axis, concatenate};
 
-use super::download::Source;
-
-const MANIFEST: &str = include_str!("../../../datasets/manifest.json");
+use crate::download::{Source, manifest};
 
 #[derive(clap::Args)]
 pub struct Sources {
@@ -28,7 +25,7 @@ pub struct Sources {
 impl Sources {
     /// Whatever can be had. A file that is present but not the manifest's is an error.
     pub fn load(&self, root: &Path) -> Result<Data> {
-        let manifest: BTreeMap<String, Source> = serde_json::from_str(MANIFEST)?;
+        let manifest = manifest()?;
         if let Some(folder) = &self.data {
             ensure!(
                 folder.is_dir(),

@@ -1,18 +1,26 @@
 //! The small generated files in `datasets/`.
 
 use anyhow::Result;
-use conedim::synth::Recipe;
+use conedim::synth::shapes::{CrossingPlanes, Lorenz, SwissRoll};
+use conedim::synth::{Recipe, Shape};
 
 use super::File;
 
-/// The stem of each file, its shape and its number of points.
-const EXAMPLES: [(&str, &str, usize); 3] = [
-    ("swiss-roll", "swiss-roll", 1000),
-    ("crossing-planes", "crossing-planes:angle=60", 2000),
-    ("lorenz-x", "lorenz:observed=1,step=0.03", 8000),
-];
-
 pub(super) fn files() -> Result<Vec<File>> {
+    // The stem of each file, its shape and its number of points.
+    let examples: [(&str, Shape, usize); 3] = [
+        ("swiss-roll", SwissRoll.into(), 1000),
+        (
+            "crossing-planes",
+            CrossingPlanes::default().angle(60.0).into(),
+            2000,
+        ),
+        (
+            "lorenz-x",
+            Lorenz::default().observed(1).step(0.03).into(),
+            8000,
+        ),
+    ];
     let file = |(stem, shape, points)| {
         let sample = Recipe::new(shape)?.points(points).generate()?;
         let mut content = sample.column_names().join(",") + "\n";
@@ -29,5 +37,5 @@ pub(super) fn files() -> Result<Vec<File>> {
             content,
         })
     };
-    EXAMPLES.into_iter().map(file).collect()
+    examples.into_iter().map(file).collect()
 }

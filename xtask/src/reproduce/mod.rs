@@ -3,7 +3,6 @@
 
 mod compare;
 mod data;
-mod download;
 mod examples;
 
 use std::fs;

@@ -56,9 +56,7 @@ mod tests {
     #[test]
     fn the_count_equals_that_from_all_eigenvalues() {
         for seed in 0..60 {
-            let recipe = Recipe::new("gaussian")
-                .unwrap()
-                .option("dimension", 1 + seed % 20);
+            let recipe = Recipe::new(&format!("gaussian:dimension={}", 1 + seed % 20));
             let vectors = recipe.unwrap().points(1 + seed as usize).seed(seed);
             let vectors = vectors.generate().unwrap().points;
             let matrix = vectors.dot(&vectors.t());

@@ -31,7 +31,7 @@ impl Names {
     }
 
     pub fn shapes() -> Self {
-        let described = |shape: &synth::Shape| {
+        let described = |shape: &synth::ShapeInfo| {
             let options: String = shape
                 .options
                 .iter()

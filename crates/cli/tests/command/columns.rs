@@ -118,7 +118,7 @@ fn filled_gaps_add_no_dimension() {
 
 #[test]
 #[ignore = "needs CONEDIM_TEST_DATA"]
-fn the_tower_with_gaps_reads_as_the_complete_table() {
+fn downloaded_tower_with_gaps_reads_as_the_complete_table() {
     let sandbox = Sandbox::new();
     let tower = conedim_io::read(
         real("data").join("distillation-tower.csv"),

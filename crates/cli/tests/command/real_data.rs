@@ -72,9 +72,14 @@ fn the_published_radii_give_the_reference_fits() {
 
 #[test]
 #[ignore = "needs CONEDIM_TEST_DATA"]
-fn the_faces_have_three_dimensions_in_either_format() {
+fn the_upright_faces_have_three_dimensions() {
+    assert_near(&Sandbox::new().json("estimate @faces.npy"), 3.0, 0.3);
+}
+
+#[test]
+#[ignore = "needs CONEDIM_TEST_DATA"]
+fn downloaded_faces_have_three_dimensions() {
     let sandbox = Sandbox::new();
-    assert_near(&sandbox.json("estimate @faces.npy"), 3.0, 0.3);
     sandbox.refuses("estimate @face_1024.mat", 1, &["dataY", "--array"]);
     assert_near(
         &sandbox.json("estimate @face_1024.mat --array dataY --points-in columns"),
@@ -119,7 +124,7 @@ fn the_bunny_is_a_surface_whose_holes_are_found() {
 
 #[test]
 #[ignore = "needs CONEDIM_TEST_DATA"]
-fn handwritten_twos_have_ten_to_fifteen_dimensions() {
+fn downloaded_handwritten_twos_have_ten_to_fifteen_dimensions() {
     let read = |name| {
         conedim_io::read(real("data").join(name), &Default::default())
             .unwrap()

@@ -123,11 +123,8 @@ fn chromium_shows_the_page_as_it_was_written() {
         "--user-data-dir={}",
         sandbox.path("profile").display()
     ));
-    // Chromium cannot start its sandbox as root, who then owns the files that this test wrote.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&sandbox.path("r.html").metadata().unwrap()) == 0 {
-        chromium.arg("--no-sandbox");
-    }
+    // Its sandbox starts neither as root nor on GitHub's runners, and the page is this test's own.
+    chromium.arg("--no-sandbox");
     let output = chromium
         .arg(sandbox.path("r.html"))
         .output()

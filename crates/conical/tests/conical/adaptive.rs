@@ -42,7 +42,7 @@ fn auto_epsilon_sees_the_sharp_cone_through_noise() {
 }
 
 #[test]
-fn auto_epsilon_takes_no_dimension_from_a_solid() {
+fn auto_epsilon_takes_no_dimension_from_full_dimensional_data() {
     let estimate = run(&shape("cube", 600), Cdim::default().auto_epsilon());
     assert!(estimate.dimension() > 2.8);
     let high = run(

@@ -129,7 +129,7 @@ fn on_a_curved_surface_proposition_2_1_holds_for_the_cone_and_bounds_cdim_from_b
         radii
             .unwrap()
             .iter()
-            .all(|reach| (radius..SQRT_2).contains(reach))
+            .all(|distance| (radius..SQRT_2).contains(distance))
     );
 
     assert!(is_everywhere(

@@ -24,6 +24,7 @@ pub enum Kind {
 
 /// One possible answer.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct Candidate {
     /// What it claims.
     pub kind: Kind,

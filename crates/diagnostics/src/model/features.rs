@@ -5,8 +5,8 @@
 use conedim_profile::{Effort, Gaussian, Global, Profile, Window, typical};
 use ndarray::Array2;
 
+use super::candidate::{Candidate, Kind};
 use super::summary::{Drops, Summary};
-use super::{Candidate, Kind};
 
 /// One row for each of the `candidates`.
 pub fn features(profile: &Profile, candidates: &[Candidate]) -> Array2<f32> {
@@ -31,7 +31,7 @@ pub fn features(profile: &Profile, candidates: &[Candidate]) -> Array2<f32> {
         let summary = &summaries[candidate.view];
         let whole = (candidate.value.round() as usize).clamp(1, summary.span);
         claim(&mut row, profile, candidate, summary);
-        growth(&mut row, global, candidate, summary, whole);
+        distance_ratios(&mut row, global, candidate, summary, whole);
         gaps(&mut row, global, summary, whole);
         shoulders(&mut row, summary, [&linear, &curved], whole);
         axes(&mut row, global, [&linear, &curved], whole);
@@ -117,7 +117,7 @@ fn claim(row: &mut Row, profile: &Profile, candidate: &Candidate, summary: &Summ
 
 /// Whether the data fills that many directions: distance ratios against the candidate, and against
 /// what they would be on a Gaussian with the cloud's first variances.
-fn growth(
+fn distance_ratios(
     row: &mut Row,
     global: &Global,
     candidate: &Candidate,
@@ -127,12 +127,12 @@ fn growth(
     let (value, view) = (candidate.value, summary.view);
     let population = view.population;
     for neighbors in [4.0, 16.0, 64.0, 256.0, population / 16.0, population / 4.0] {
-        row.soft(3.0 * (summary.growth_among(neighbors) / value).ln());
+        row.soft(3.0 * (summary.ratio_estimate_among(neighbors) / value).ln());
     }
     let all = view.windows.iter().map(Window::dimension);
     row.log(all.clone().fold(f64::MAX, f64::min) / value);
     row.log(all.clone().fold(0.0, f64::max) / value);
-    let agreeing = all.map(|growth| (-(8.0 * (growth / value).ln()).powi(2)).exp());
+    let agreeing = all.map(|ratio_estimate| (-(8.0 * (ratio_estimate / value).ln()).powi(2)).exp());
     row.soft(agreeing.sum::<f64>() / 2.0);
     for calibrated in summary.calibrated {
         row.fine(calibrated / value);
@@ -140,7 +140,7 @@ fn growth(
     let window = &view.windows[view.windows.len().min(2) - 1];
     let gaussian = Gaussian::with_variances(&global.shares[..whole]).reads(window.rank, population);
     row.fine(window.dimension() / gaussian);
-    row.log(summary.growth_among(64.0) / gaussian);
+    row.log(summary.ratio_estimate_among(64.0) / gaussian);
     row.log(gaussian / value);
     // The radius of a small neighbourhood against that of the whole. Bias grows with it.
     row.soft(3.0 * (8.0 / population).powf(value.recip()));
@@ -207,7 +207,7 @@ fn gaps(row: &mut Row, global: &Global, summary: &Summary<'_>, whole: usize) {
                 last - first,
                 floor.map_or(0.0, |floor| last - floor),
                 floor.map_or(0.0, |floor| next - floor),
-                3.0 * (level.growth / whole as f64).ln(),
+                3.0 * (level.ratio_estimate / whole as f64).ln(),
                 (scale.neighbors / summary.view.population).ln() / 2.0,
                 (scale.neighbors / 64.0).ln(),
                 f64::from(scatter / (drop + 0.2)),
@@ -333,8 +333,8 @@ fn context(profile: &Profile, summary: &Summary<'_>, linear: &Drops) -> Row {
         let window = &view.windows[index.min(view.windows.len() - 1)];
         row.soft(3.0 * window.dispersion.ln());
     }
-    row.fine(summary.growth_among(32.0) / summary.growth_among(4.0));
-    row.fine(summary.growth_among(256.0) / summary.growth_among(32.0));
+    row.fine(summary.ratio_estimate_among(32.0) / summary.ratio_estimate_among(4.0));
+    row.fine(summary.ratio_estimate_among(256.0) / summary.ratio_estimate_among(32.0));
     let finest = summary.levels.first().map(|level| level.scale);
     row.soft(finest.map_or(0.0, |scale| scale.centre_residuals[0]));
     row.soft(

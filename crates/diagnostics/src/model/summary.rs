@@ -59,7 +59,7 @@ pub struct Level<'v> {
     pub drops: Drops,
     pub smoothed: Drops,
     /// The distance-ratio estimate in neighbourhoods of this size.
-    pub growth: f64,
+    pub ratio_estimate: f64,
 }
 
 pub struct Summary<'v> {
@@ -86,7 +86,7 @@ impl<'v> Summary<'v> {
             scale,
             drops: Drops::of(&scale.spectra),
             smoothed: Drops::of(&scale.smoothed),
-            growth: summary.growth_among(scale.neighbors),
+            ratio_estimate: summary.ratio_estimate_among(scale.neighbors),
         };
         summary.levels = view.scales.iter().map(level).collect();
         summary.calibrated = [1, 3].map(|index| {
@@ -112,7 +112,7 @@ impl<'v> Summary<'v> {
     }
 
     /// The distance-ratio estimate in the window that holds nearest to this many points.
-    pub fn growth_among(&self, neighbors: f64) -> f64 {
+    pub fn ratio_estimate_among(&self, neighbors: f64) -> f64 {
         let miss = |held: f64| (held / neighbors).max(neighbors / held);
         let nearest = self
             .view

@@ -2,7 +2,8 @@
 
 use conedim::Analysis;
 use conedim::conical::{Cdim, CdimBoundary};
-use conedim::synth::{Recipe, Sample};
+use conedim::synth::shapes::{IncompleteTire, SwissRoll};
+use conedim::synth::{Recipe, Sample, Shape};
 use conedim_report::chart::{Figure, Scene};
 use ndarray::{Array2, Axis};
 
@@ -37,7 +38,7 @@ const CLAIM: &str = "the boundary is marked";
 
 fn swiss_roll(_: &Data) -> Result<Record> {
     on_surface(
-        "swiss-roll",
+        SwissRoll.into(),
         "Figure 20, swiss roll",
         "The flags are right, but the rule misses many edge points.",
         Scene::new("Swiss roll, K = 20", ["x", "y", "z"]).view(9.0, 7.0),
@@ -49,14 +50,14 @@ fn incomplete_tire(_: &Data) -> Result<Record> {
     let remark =
         "The paper gives no formula. Ours is a torus of radii 3 and 1 less a sixth of each angle.";
     on_surface(
-        "incomplete-tire",
+        IncompleteTire.into(),
         "Figure 21, incomplete tire",
         remark,
         scene,
     )
 }
 
-fn on_surface(shape: &str, result: &str, remark: &str, scene: Scene) -> Result<Record> {
+fn on_surface(shape: Shape, result: &str, remark: &str, scene: Scene) -> Result<Record> {
     let Sample { points, truth } = Recipe::new(shape)?.points(2000).generate()?;
     let flags = flags(&points)?;
     let score = Score::new(
@@ -67,9 +68,11 @@ fn on_surface(shape: &str, result: &str, remark: &str, scene: Scene) -> Result<R
     let figure = Figure::new(1)
         .panel_size(560, 460)
         .panel(draw(scene, &points, &flags, "boundary"));
-    Ok(score
-        .record(result, CLAIM, remark)
-        .picture(&format!("boundary-{shape}"), result, &figure))
+    Ok(score.record(result, CLAIM, remark).picture(
+        &format!("boundary-{}", shape.info().name),
+        result,
+        &figure,
+    ))
 }
 
 fn faces(data: &Data) -> Result<Record> {

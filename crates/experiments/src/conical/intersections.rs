@@ -3,7 +3,8 @@
 use conedim::Analysis;
 use conedim::conical::{Cdim, CdimIntersections};
 use conedim::local::Mean;
-use conedim::synth::{Recipe, Sample};
+use conedim::synth::shapes::{CrossingCurve, CrossingPlanes, Roman, Steiner};
+use conedim::synth::{Recipe, Sample, Shape};
 use conedim_report::chart::{Axis, Chart, Color, Figure, Mark, Scene};
 use ndarray::{Array2, ArrayView2, s};
 
@@ -50,7 +51,9 @@ const DIGITS: usize = 5;
 
 fn crossing_curve(_: &Data) -> Result<Record> {
     let radius = 0.15;
-    let Sample { points, truth } = Recipe::new("crossing-curve")?.points(400).generate()?;
+    let Sample { points, truth } = Recipe::new(CrossingCurve::default())?
+        .points(400)
+        .generate()?;
     let flags = Analysis::new(&points)?
         .detect(&CdimIntersections(Cdim::default().radius(radius)))?
         .flags;
@@ -81,7 +84,7 @@ fn crossing_curve(_: &Data) -> Result<Record> {
 }
 
 /// The points of a surface, the rule's flags with `k` neighbours, and their score.
-fn detect(shape: &str, k: usize) -> Result<(Array2<f64>, Vec<bool>, Score)> {
+fn detect(shape: Shape, k: usize) -> Result<(Array2<f64>, Vec<bool>, Score)> {
     let Sample { points, truth } = Recipe::new(shape)?.points(2000).generate()?;
     let analysis = Analysis::new(&points)?;
     let flags = analysis
@@ -99,7 +102,7 @@ fn detect(shape: &str, k: usize) -> Result<(Array2<f64>, Vec<bool>, Score)> {
 
 fn crossing_planes(_: &Data) -> Result<Record> {
     let at_angle = |angle: f64| {
-        let (_, _, score) = detect(&format!("crossing-planes:angle={angle}"), K)?;
+        let (_, _, score) = detect(CrossingPlanes::default().angle(angle).into(), K)?;
         Ok(vec![
             angle,
             100.0 * score.precision(),
@@ -110,7 +113,7 @@ fn crossing_planes(_: &Data) -> Result<Record> {
         .into_iter()
         .map(at_angle)
         .collect::<Result<_>>()?;
-    let (points, flags, score) = detect("crossing-planes", 10)?;
+    let (points, flags, score) = detect(CrossingPlanes::default().into(), 10)?;
     let scene = draw(
         Scene::new("Crossing planes, K = 10", ["x", "y", "z"]),
         &points,
@@ -141,16 +144,26 @@ fn crossing_planes(_: &Data) -> Result<Record> {
 fn roman(_: &Data) -> Result<Record> {
     let remark =
         "The printed formula crosses itself on the y axis only. Sharp folds are flagged too.";
-    roman_surface("roman", "Roman surface as printed", remark, (30.0, 22.0))
+    roman_surface(
+        Roman.into(),
+        "Roman surface as printed",
+        remark,
+        (30.0, 22.0),
+    )
 }
 
 fn steiner(_: &Data) -> Result<Record> {
     let remark =
         "Its third coordinate is cos t sin t cos^2 s, and it crosses itself on all three axes.";
-    roman_surface("steiner", "Steiner's Roman surface", remark, (45.0, 35.0))
+    roman_surface(
+        Steiner.into(),
+        "Steiner's Roman surface",
+        remark,
+        (45.0, 35.0),
+    )
 }
 
-fn roman_surface(shape: &str, title: &str, remark: &str, view: (f64, f64)) -> Result<Record> {
+fn roman_surface(shape: Shape, title: &str, remark: &str, view: (f64, f64)) -> Result<Record> {
     let (points, flags, score) = detect(shape, K)?;
     let dense = Recipe::new(shape)?.points(6000).generate()?.points;
     let scene = |title: &str| Scene::new(title, ["x", "y", "z"]).view(view.0, view.1);
@@ -168,7 +181,11 @@ fn roman_surface(shape: &str, title: &str, remark: &str, view: (f64, f64)) -> Re
             "the crossings are marked",
             remark,
         )
-        .picture(shape, &format!("{title}, and its flags"), &figure))
+        .picture(
+            shape.info().name,
+            &format!("{title}, and its flags"),
+            &figure,
+        ))
 }
 
 fn mnist(data: &Data) -> Result<Record> {

@@ -4,6 +4,7 @@ use conedim::classical::Mle;
 use conedim::conical::Cdim;
 use conedim::local::Mean;
 use conedim::synth::Recipe;
+use conedim::synth::shapes::SharpCone;
 use conedim::{Analysis, Request};
 use conedim_report::chart::{Axis, Chart, Figure, Mark, Scene};
 
@@ -31,7 +32,7 @@ const PERCENTAGES: [f64; 11] = [
 const METHODS: [&str; 4] = ["MLE", "cdim", "denoise cdim, 3 sd", "denoise cdim, 6 sd"];
 
 fn sharp_cone(_: &Data) -> Result<Record> {
-    let cone = Recipe::new("sharp-cone")?.points(2000);
+    let cone = Recipe::new(SharpCone)?.points(2000);
     let clean = cone.generate()?.points;
     let distances = Analysis::new(&clean)?
         .neighborhoods(&Request::new(K))?

@@ -2,6 +2,7 @@
 
 use conedim::conical::Cdim;
 use conedim::synth::Recipe;
+use conedim::synth::shapes::Sphere;
 use conedim::{Analysis, Settings};
 use conedim_report::chart::{Axis, Chart, Color, Figure, Mark};
 
@@ -24,8 +25,7 @@ const NEIGHBORS: [usize; 4] = [80, 40, 20, 10];
 
 fn spheres(_: &Data) -> Result<Record> {
     let row = |dimension: u32| {
-        let points = Recipe::new("sphere")?
-            .option("dimension", dimension)?
+        let points = Recipe::new(Sphere::default().dimension(dimension as usize))?
             .points(2000)
             .generate()?
             .points;

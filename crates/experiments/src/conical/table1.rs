@@ -5,6 +5,7 @@ use conedim::classical::Mle;
 use conedim::conical::Cdim;
 use conedim::fractal::{CorrelationIntegral, Model};
 use conedim::synth::Recipe;
+use conedim::synth::shapes::{EightLoop, SwissRoll};
 
 use super::{K, mean_over_seeds};
 use crate::{Comparison, Data, Error, Experiment, Record, Result, Section};
@@ -49,7 +50,7 @@ fn swiss_roll(_: &Data) -> Result<Record> {
     let ours = mean_over_seeds(100, |seed| {
         measure(
             &Analysis::new(
-                Recipe::new("swiss-roll")?
+                Recipe::new(SwissRoll)?
                     .points(1000)
                     .seed(seed)
                     .generate()?
@@ -98,7 +99,12 @@ fn faces(data: &Data) -> Result<Record> {
 
 fn eight_loop(_: &Data) -> Result<Record> {
     let ours = measure(
-        &Analysis::new(Recipe::new("eight-loop")?.points(62).generate()?.points)?,
+        &Analysis::new(
+            Recipe::new(EightLoop::default())?
+                .points(62)
+                .generate()?
+                .points,
+        )?,
         15,
     )?;
     let unstated = "It depends on the frame and the disc, whose sizes the paper does not give.";

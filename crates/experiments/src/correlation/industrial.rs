@@ -33,10 +33,10 @@ fn tower(data: &Data) -> Result<Record> {
         analysis.run(&Slope::default())?,
         analysis.run(&Intercept::default())?,
     );
-    let polynomial = |reach: f64, unit: f64| {
+    let polynomial = |largest_radius: f64, unit: f64| {
         Model::Polynomial { degree: 4, unit }.fit(&CorrelationIntegral::count(
             &analysis,
-            &Spacing::Equal.grid(0.0, reach),
+            &Spacing::Equal.grid(0.0, largest_radius),
         )?)
     };
     let region = ScalingRegion::find(&analysis)?;

@@ -3,7 +3,8 @@
 use conedim::Analysis;
 use conedim::fractal::{CorrelationIntegral, Fit, Model};
 use conedim::local::median;
-use conedim::synth::Recipe;
+use conedim::synth::shapes::{Cigar, Gaussian};
+use conedim::synth::{Recipe, Shape};
 use conedim_report::chart::{Axis, Chart, Figure, Mark};
 
 use crate::{Comparison, Data, Experiment, Record, Result, Section, Status};
@@ -34,7 +35,10 @@ const LINES: [(&str, Model); 2] = [
 
 fn simulation(_: &Data) -> Result<Record> {
     let (mut record, mut figure) = (Record::default(), Figure::new(3).panel_size(320, 340));
-    for (shape, title, truth) in [("cigar", "Cigar", 1.0), ("gaussian", "Gaussian noise", 4.0)] {
+    for (shape, title, truth) in [
+        (Shape::from(Cigar::default()), "Cigar", 1.0),
+        (Gaussian::default().into(), "Gaussian noise", 4.0),
+    ] {
         let methods = Axis::categories("method", LINES.map(|(name, _)| name));
         let mut chart = Chart::new(title, methods, Axis::linear("estimated dimension"));
         for (position, (name, model)) in LINES.into_iter().enumerate() {
@@ -57,14 +61,14 @@ fn simulation(_: &Data) -> Result<Record> {
                 status,
             );
             record = record
-                .value(&format!("{shape}_{name}"), median)
+                .value(&format!("{}_{name}", shape.info().name), median)
                 .compare(comparison.remark(remark));
             chart = chart.mark(Mark::box_plot(position as f64, &values).label(name));
         }
         figure = figure.panel(chart.mark(Mark::y_rule(truth).label("truth")));
     }
 
-    let gaussian = fits("gaussian", POLYNOMIAL)?;
+    let gaussian = fits(Gaussian::default().into(), POLYNOMIAL)?;
     let bars = (1..)
         .zip(votes(&gaussian))
         .map(|(power, votes)| [f64::from(power), votes]);
@@ -77,7 +81,7 @@ fn simulation(_: &Data) -> Result<Record> {
     let at_width = |width: f64| {
         Ok([
             &[width],
-            &votes(&fits(&format!("cigar:width={width}"), POLYNOMIAL)?)[..],
+            &votes(&fits(Cigar::default().width(width).into(), POLYNOMIAL)?)[..],
         ]
         .concat())
     };
@@ -85,7 +89,7 @@ fn simulation(_: &Data) -> Result<Record> {
         .into_iter()
         .map(at_width)
         .collect::<Result<_>>()?;
-    let cigar_votes = votes(&fits("cigar", POLYNOMIAL)?)[0];
+    let cigar_votes = votes(&fits(Cigar::default().into(), POLYNOMIAL)?)[0];
 
     Ok(record
         .value("gaussian_votes", votes(&gaussian).to_vec())
@@ -115,7 +119,7 @@ fn simulation(_: &Data) -> Result<Record> {
 }
 
 /// The fit to each set that has one.
-fn fits(shape: &str, model: Model) -> Result<Vec<Fit>> {
+fn fits(shape: Shape, model: Model) -> Result<Vec<Fit>> {
     let radii = model.published_radii();
     let mut fits = Vec::new();
     for seed in 0..SETS {

@@ -3,6 +3,7 @@
 use conedim::Analysis;
 use conedim::fractal::Slope;
 use conedim::synth::Recipe;
+use conedim::synth::shapes::Spiral;
 use conedim_report::chart::{Axis, Chart, Figure, Mark};
 
 use super::{chart_of, variance_shares};
@@ -20,7 +21,9 @@ pub const SECTION: Section = Section {
 };
 
 fn spiral(_: &Data) -> Result<Record> {
-    let points = Recipe::new("spiral:turns=3")?.generate()?.points;
+    let points = Recipe::new(Spiral::default().turns(3.0))?
+        .generate()?
+        .points;
     let slope = Analysis::new(&points)?.run(&Slope::default())?;
     let first_share = variance_shares(&(&points).into())[0];
 

@@ -8,8 +8,6 @@ use conedim_core::regression::t_quantile_95;
 use conedim_core::{Analysis, CentreCounts, Centres, Error, Result};
 use ndarray::{Array1, Array2, Axis};
 
-use crate::noise::Noise;
-
 /// The number of groups that the jackknife leaves out in turn.
 const GROUPS: usize = 20;
 
@@ -17,7 +15,7 @@ const GROUPS: usize = 20;
 #[derive(Debug, Clone, PartialEq)]
 pub struct CorrelationIntegral {
     radii: Vec<f64>,
-    /// For each group of centres and each radius, the points within reach of those centres. A pair
+    /// For each group of centres and each radius, the points that close to those centres. A pair
     /// of centres is counted from both ends.
     counts: Array2<f64>,
     /// For each group, the same count at an infinite radius.
@@ -115,10 +113,10 @@ impl CorrelationIntegral {
         }
     }
 
-    /// The integral that the points would have without `noise`.
-    pub(crate) fn without(mut self, noise: &Noise) -> Self {
+    /// The integral with each radius's counts multiplied by its `factor`.
+    pub(crate) fn scaled(mut self, factor: impl Fn(f64) -> f64) -> Self {
         for (mut counts, &radius) in self.counts.columns_mut().into_iter().zip(&self.radii) {
-            counts *= (-noise.log_share_kept(radius)).exp();
+            counts *= factor(radius);
         }
         self
     }

@@ -42,11 +42,11 @@ impl CorrelationIntegral {
         radii: &[f64],
         neighborhoods: &Neighborhoods<'_>,
     ) -> Result<Self> {
-        let (Centres::All, Some(&reach)) = (neighborhoods.centres(), radii.last()) else {
+        let (Centres::All, Some(&largest)) = (neighborhoods.centres(), radii.last()) else {
             return Self::count(analysis, radii);
         };
         let crowded = neighborhoods
-            .map(|around| around.len() == neighborhoods.k() && around.radius() <= reach)?;
+            .map(|around| around.len() == neighborhoods.k() && around.radius() <= largest)?;
         let mut integral = Self::empty(analysis, radii, &Centres::All)?;
         for around in (0..analysis.len())
             .filter(|&point| !crowded[point])
@@ -56,7 +56,7 @@ impl CorrelationIntegral {
                 .indices
                 .iter()
                 .zip(around.distances)
-                .take_while(|(_, d)| **d <= reach)
+                .take_while(|(_, d)| **d <= largest)
             {
                 let (other, first) = (
                     other as usize,

@@ -9,8 +9,8 @@ use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
 use super::verdict::by_own_limits;
-use crate::exhibits;
 use crate::line::{Line, logarithms};
+use crate::plots;
 
 /// The number of stretches that the jackknife leaves out in turn.
 const GROUPS: usize = 20;
@@ -170,7 +170,7 @@ impl Estimator for Higuchi {
             Series::new("power law", SeriesStyle::Line, law),
         ];
         let [x, y] = ["lag k", "L(k)"].map(Axis::log);
-        let curve = exhibits::curve("curve-length", "Length of the graph", x, y, series);
+        let curve = plots::curve("curve-length", "Length of the graph", x, y, series);
         let mut estimate = by_own_limits(claim, self);
         estimate.curves.push(curve);
         Ok(estimate)

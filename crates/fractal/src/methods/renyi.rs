@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Study;
 use super::verdict::{by_own_limits, stands_alone};
 use crate::moments::{Moments, Order};
-use crate::{Radii, ScalingRegion, exhibits};
+use crate::{Radii, ScalingRegion, plots};
 
 /// The orders that the spectrum is drawn at, besides the one asked for.
 const SPECTRUM: [f64; 7] = [0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0];
@@ -134,7 +134,7 @@ impl Estimator for Renyi {
             }
         }
         estimate.curves.push(curve_of(&spectrum));
-        estimate.curves.extend(exhibits::of_region(region));
+        estimate.curves.extend(plots::of_region(region));
         study.analysis().add_notes(&mut estimate.notes);
         Ok(estimate)
     }
@@ -149,10 +149,10 @@ fn claim(order: &Order, moments: &Moments, region: &ScalingRegion) -> Claim {
     let columns = region.survey().ceiling();
     let [least, most] = hull([low, high + moments.edge_loss(order.dimension)], scaled);
     claim.interval = Some([least, most.min(columns.max(order.dimension))]);
-    // An uneven density is what the spectrum measures, and no reason to doubt it.
+    // An uneven density is what the spectrum measures, so it lowers no verdict.
     claim.limits.extend(
         region
-            .doubt()
+            .diagnose()
             .filter(|it| it.1.code != NoteCode::UnevenDensity),
     );
 
@@ -185,7 +185,7 @@ fn curve_of(spectrum: &[Order]) -> conedim_core::Curve {
         ..Series::new("D(q)", SeriesStyle::Line, values)
     };
     let [x, y] = ["order q", "dimension"].map(Axis::linear);
-    exhibits::curve(
+    plots::curve(
         "renyi-spectrum",
         "Dimension against order",
         x,

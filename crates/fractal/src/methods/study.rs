@@ -5,7 +5,7 @@ use conedim_core::{Analysis, Error, Estimate, Method, NoteCode, Result};
 use super::verdict::{OrReason, judge, or_reason};
 use crate::region::reduced;
 use crate::rounding::weighted;
-use crate::{CorrelationIntegral, Model, Radii, ScalingRegion, Spacing, exhibits};
+use crate::{CorrelationIntegral, Model, Radii, ScalingRegion, Spacing, plots};
 
 /// One run of an estimator. Every fit is judged against the scaling region, wherever its own radii lie.
 pub(super) struct Study<'s> {
@@ -99,7 +99,7 @@ impl<'s> Study<'s> {
             self.chosen_region().and_then(ScalingRegion::noise),
             from_zero,
         ) {
-            integral = integral.without(noise);
+            integral = noise.removed_from(integral);
         }
         self.estimate_from(method, model, &integral)
     }
@@ -125,10 +125,10 @@ impl<'s> Study<'s> {
         if let Some(regression) = &fit.regression {
             estimate
                 .curves
-                .push(exhibits::of_regression(model, integral, regression));
+                .push(plots::of_regression(model, integral, regression));
             estimate
                 .tables
-                .push(regression.to_table(exhibits::labels(model)[0]));
+                .push(regression.to_table(plots::labels(model)[0]));
         }
         self.analysis.add_notes(&mut estimate.notes);
         Ok(estimate)

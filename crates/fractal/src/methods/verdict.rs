@@ -3,7 +3,7 @@
 use conedim_core::{Analysis, Error, Estimate, Method, Note, NoteCode, Result, Verdict};
 use conedim_diagnostics::Claim;
 
-use crate::{Fit, ScalingRegion, exhibits};
+use crate::{Fit, ScalingRegion, plots};
 
 /// What a step gave, or why the data does not support it.
 pub(super) type OrReason<T> = std::result::Result<T, Note>;
@@ -24,7 +24,7 @@ pub(super) fn or_reason<T>(result: Result<T>, code: NoteCode) -> Result<OrReason
     }
 }
 
-/// The estimate for `fit`, with the region's doubts and its own. If the fit's radii were `chosen`
+/// The estimate for `fit`, with the region's limits and its own. If the fit's radii were `chosen`
 /// from the data, its interval also covers the region's, which allows for more than sampling error.
 pub(super) fn judge(
     method: &impl Method,
@@ -47,7 +47,7 @@ pub(super) fn judge(
     };
     estimate
         .curves
-        .splice(..0, region.iter().flat_map(exhibits::of_region));
+        .splice(..0, region.iter().flat_map(plots::of_region));
     Ok(estimate)
 }
 
@@ -73,7 +73,7 @@ pub(super) fn by_own_limits(claim: Claim, method: &impl Method) -> Estimate {
 
 /// What the correlation sums themselves say against `fit`.
 fn limit(claim: &mut Claim, fit: &Fit, region: &ScalingRegion, chosen: bool) {
-    claim.limits.extend(region.doubt());
+    claim.limits.extend(region.diagnose());
     let (slope, [from, to]) = (region.line().slope, region.ends());
     let few_pairs = || {
         Note::new(

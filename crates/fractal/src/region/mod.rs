@@ -1,26 +1,24 @@
 //! The range of radii over which C(r) follows a power law, and how far that law can be trusted.
 
-mod doubts;
+mod diagnostics;
 mod survey;
 mod typical;
-mod window;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use conedim_core::{Analysis, CentreCounts, Error, Metric, Result};
-pub(crate) use doubts::EDGE_BIAS;
+pub(crate) use diagnostics::EDGE_BIAS;
 pub(crate) use survey::reduced;
 pub(crate) use typical::TypicalSlope;
 
-pub(crate) use self::window::LogCurve;
+use self::survey::FEWEST_PAIRS;
 use crate::CorrelationIntegral;
 use crate::line::Line;
+use crate::log_curve::LogCurve;
 use crate::noise::Noise;
 use crate::rounding::rounding_step;
 
-/// No fit uses a radius that holds fewer pairs.
-const FEWEST_PAIRS: f64 = 10.0;
 /// The fewest points whose closest quarter of pairs spans a factor of ten above [`FEWEST_PAIRS`].
 const FEWEST_POINTS: usize = 40;
 /// Below this many rounding steps, C(r) is a staircase that shows the lattice and not the set.
@@ -92,7 +90,7 @@ impl ScalingRegion {
             .partition_point(|&radius| radius < noise.floor());
         let above = survey.select(first..survey.radii().len());
         let region = |noise: Noise| {
-            let region = Self::within(&above.clone().without(&noise)).ok()?;
+            let region = Self::within(&noise.removed_from(above.clone())).ok()?;
             Some(Self {
                 noise: Some(noise),
                 ..region

@@ -3,9 +3,10 @@
 use conedim_core::series::Oversampling;
 use conedim_core::{Analysis, Centres, Error, Note, NoteCode, Result};
 
-use super::FEWEST_PAIRS;
 use crate::{CorrelationIntegral, Spacing};
 
+/// No fit uses a radius that holds fewer pairs.
+pub(super) const FEWEST_PAIRS: f64 = 10.0;
 const RADII: usize = 48;
 /// The survey ends at this share of pairs. Beyond it C(r) shows only the data's outline.
 const TOP_SHARE: f64 = 0.25;
@@ -99,10 +100,10 @@ fn pilot_range(analysis: &Analysis<'_>) -> (f64, f64) {
     // Extend the slope between two shares. It usually steepens further down, so this overshoots.
     let (high, middle_share) = (OFF_TIES * quantile(TOP_SHARE), 0.01);
     let least_share = 2.0 * FEWEST_PAIRS / (analysis.len() as f64).powi(2);
-    let reach = (least_share / TOP_SHARE).ln() / (middle_share / TOP_SHARE).ln();
+    let exponent = (least_share / TOP_SHARE).ln() / (middle_share / TOP_SHARE).ln();
     (
         high * (quantile(middle_share) / high)
-            .powf(reach)
+            .powf(exponent)
             .clamp(1e-12, 0.5),
         high,
     )

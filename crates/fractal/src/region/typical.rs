@@ -11,7 +11,7 @@ use conedim_core::{CentreCounts, Neighborhoods};
 /// So many centres already fix the slope to about 1%.
 const MOST_CENTRES: usize = 4096;
 /// Standard errors in a 95% interval, given that each pair is seen from both of its ends.
-const REACH: f64 = 1.96 * SQRT_2;
+const STANDARD_ERRORS: f64 = 1.96 * SQRT_2;
 
 /// The slope around a typical point and its 95% interval, or NaN where nothing is known.
 #[derive(Debug, Clone, Copy)]
@@ -52,7 +52,7 @@ impl TypicalSlope {
     /// `slope` is a falling function of the mean of the finite `values`.
     fn of_mean(values: impl Iterator<Item = f64>, slope: impl Fn(f64) -> f64) -> Self {
         let mean = Mean::of(&values.collect::<Vec<_>>());
-        let margin = REACH * mean.standard_error;
+        let margin = STANDARD_ERRORS * mean.standard_error;
         Self {
             value: slope(mean.value),
             interval: [mean.value + margin, (mean.value - margin).max(0.0)].map(slope),

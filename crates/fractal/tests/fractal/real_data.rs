@@ -92,7 +92,7 @@ fn published_radii_match_the_reference() {
 
 #[test]
 #[ignore = "needs CONEDIM_TEST_DATA"]
-fn the_tower_has_an_answer_where_the_published_radii_are_empty() {
+fn downloaded_tower_has_an_answer_where_the_published_radii_are_empty() {
     let tower = read("distillation-tower.csv", &[]);
     assert!(run(&Slope::default().radii(Radii::Published), &tower).has_note("no-fit"));
     assert!((2.0..4.0).contains(&run(&Slope::default(), &tower).dimension()));

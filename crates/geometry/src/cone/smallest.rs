@@ -3,8 +3,8 @@
 use ndarray::{Array2, ArrayView2, Axis, s};
 
 use super::lower_bounds::{Covering, cover, no_line_fits, too_spread};
+use super::subspace::{ON_THE_SURFACE, SubspaceCone};
 use super::witness::{orthogonal_to, settle};
-use super::{Cone, ON_THE_SURFACE};
 use crate::{Origin, PrincipalComponents, dot, product};
 
 /// Principal axes with less variance than this are rounding error.
@@ -19,7 +19,7 @@ pub struct SmallestCone {
     components: PrincipalComponents,
     subspace: Subspace,
     lower_bound: usize,
-    angle: f64,
+    degrees: f64,
 }
 
 /// A subspace, in the coordinates of the principal axes.
@@ -32,19 +32,19 @@ enum Subspace {
 }
 
 impl SmallestCone {
-    /// For the non-zero rows of `vectors`, and a cone of `angle` radians (below a right angle)
+    /// For the non-zero rows of `vectors`, and a cone of `degrees` (below 90)
     /// around its subspace.
-    pub fn of_vectors(vectors: ArrayView2<f64>, angle: f64) -> Self {
+    pub fn from_vectors(vectors: ArrayView2<f64>, degrees: f64) -> Self {
         let components = PrincipalComponents::from_offsets(unit_rows(vectors).view(), Origin::Apex);
-        Self::search(components, angle)
+        Self::search(components, degrees)
     }
 
-    /// As [`SmallestCone::of_vectors`], from their dot products.
-    pub fn of_gram(gram: ArrayView2<f64>, angle: f64) -> Self {
+    /// As [`SmallestCone::from_vectors`], from their dot products.
+    pub fn from_gram(gram: ArrayView2<f64>, degrees: f64) -> Self {
         let lengths = gram.diag().mapv(f64::sqrt);
         let cosines = &gram / &lengths / lengths.view().insert_axis(Axis(1));
         let components = PrincipalComponents::from_gram(cosines.view(), Origin::Apex);
-        Self::search(components, angle)
+        Self::search(components, degrees)
     }
 
     /// The dimension of the cone that was found.
@@ -61,32 +61,34 @@ impl SmallestCone {
     }
 
     /// The cone that was found, in the coordinates of `vectors`: the ones that were searched.
-    pub fn witness(&self, vectors: ArrayView2<f64>) -> Cone {
+    pub fn witness(&self, vectors: ArrayView2<f64>) -> SubspaceCone {
         let PrincipalComponents { variances, scores } = &self.components;
         // A principal axis is the sum of the unit vectors, weighted by score over variance, but
         // for a factor that all axes share.
         let weights = &scores.slice(s![.., ..variances.len()]) / &ndarray::aview1(variances);
         let axes = product(weights.t(), unit_rows(vectors).view());
         match &self.subspace {
-            Subspace::Leading(dimension) => Cone::new(axes.slice(s![..*dimension, ..]), self.angle),
+            Subspace::Leading(dimension) => {
+                SubspaceCone::new(axes.slice(s![..*dimension, ..]), self.degrees)
+            }
             Subspace::Turned(basis) => {
-                Cone::new(product(basis.view(), axes.view()).view(), self.angle)
+                SubspaceCone::new(product(basis.view(), axes.view()).view(), self.degrees)
             }
         }
     }
 
-    fn search(mut components: PrincipalComponents, angle: f64) -> Self {
+    fn search(mut components: PrincipalComponents, degrees: f64) -> Self {
         let variances = &mut components.variances;
         variances.retain(|&variance| variance > EMPTY_AXIS);
-        // Half of the tolerance is kept for the rounding in turning the result into a `Cone`.
-        let needed = angle.cos().powi(2) - ON_THE_SURFACE / 2.0;
+        // Half of the tolerance is kept for the rounding in turning the result into a `SubspaceCone`.
+        let needed = degrees.to_radians().cos().powi(2) - ON_THE_SURFACE / 2.0;
         let (units, _) = components.scores.view().split_at(Axis(1), variances.len());
         let (subspace, lower_bound) = smallest_subspace(units, variances, needed);
         Self {
             components,
             subspace,
             lower_bound,
-            angle,
+            degrees,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2, s};
 
-use super::orthonormalise;
+use super::subspace::orthonormalise;
 use crate::product;
 
 /// The subspace of the first `normal.len()` of `columns` axes that is orthogonal to `normal`.

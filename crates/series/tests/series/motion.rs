@@ -105,7 +105,7 @@ fn a_random_walk_is_no_curve() {
 }
 
 #[test]
-fn a_curve_stays_one_and_a_tangle_has_two_readings() {
+fn a_curve_stays_one_and_a_tangle_has_two_estimates() {
     let curve = |turns: [f64; 3]| {
         Array2::from_shape_fn((3000, 3), |(at, axis)| {
             (turns[axis] * at as f64 / 3000.0 + axis as f64).sin()

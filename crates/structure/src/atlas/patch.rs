@@ -42,7 +42,7 @@ pub(crate) struct Mixture {
 pub(crate) struct SheetSummary {
     pub dimension: usize,
     /// Whether it is about as thin as the noise allows. A thick one may hide a crossing, and so
-    /// may a solid among sheets of a lower dimension.
+    /// may a full-dimensional part among sheets of a lower dimension.
     pub is_thin: bool,
     /// Whether it fits so closely that it cannot be halves of two different sheets.
     pub is_exact: bool,
@@ -208,7 +208,10 @@ impl<'s> Examiner<'s> {
                 roundness < 0.05 || roundness < 0.4 && log_ratio.recip() < dimension as f64 * 0.75;
             let farthest = (8.0 + sheet.normals() as f64) * thin_limit(noise).powi(2);
             sheet.worst_thickness() <= thin_limit(noise)
-                && sheet.misfits().iter().all(|&misfit| misfit <= farthest)
+                && sheet
+                    .squared_residuals()
+                    .iter()
+                    .all(|&square| square <= farthest)
                 && (!is_stray_line || self.scale.sampling == Sampling::Regular)
         });
         fitting.next().map(Content::Plain)

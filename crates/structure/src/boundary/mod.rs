@@ -1,5 +1,6 @@
 //! The default boundary detector.
 
+mod edge;
 mod hole;
 mod random;
 mod rims;
@@ -8,8 +9,9 @@ mod screen;
 
 use conedim_core::{Analysis, Centres, Detection, Detector, Feature, Result};
 
+use self::edge::Edge;
 use self::rims::Rim;
-use crate::method::{FLAGGED, detection, method};
+use crate::method::{detection, method};
 use crate::stability;
 use crate::stage::Stage;
 
@@ -26,36 +28,27 @@ method!(
     "Points beside an empty region of their own tangent space"
 );
 
-/// A point on or near the boundary.
-#[derive(Debug, Clone, Copy)]
-struct Edge {
-    point: u32,
-    score: f64,
-    /// The next point on its rim is no farther away than this.
-    reach: f64,
-}
-
 impl Detector for Boundary {
     fn detect(&self, analysis: &Analysis<'_>) -> Result<Detection> {
         let stage = Stage::new(analysis, self.dimension)?;
         let is_surface = stage.scale.dimension == 2;
-        let (scores, places, doubt) = if stage.is_scan {
-            let (edges, rims, doubt) = scan::boundary(stage.all(), &stage.scale)?;
+        let (scores, places, diagnostic) = if stage.is_scan {
+            let (edges, rims, diagnostic) = scan::boundary(stage.all(), &stage.scale)?;
             (
                 scores(stage.all(), &edges),
                 places(stage.all(), &rims),
-                doubt,
+                diagnostic,
             )
         } else {
             let points = stage.points();
             let edges = random::edges(points, &stage.scale)?;
             let rims = rims::trace(points, &edges, is_surface)?;
             let all = stage.spread(scores(points, &edges))?;
-            let doubt = stability::of_flags(&stage, &all, |half| {
+            let diagnostic = stability::of_flags(&stage, &all, |half| {
                 let edges = random::edges(half.points(), &half.scale)?;
                 half.spread(scores(half.points(), &edges))
             })?;
-            (all, stage.spread(places(points, &rims))?, doubt)
+            (all, stage.spread(places(points, &rims))?, diagnostic)
         };
 
         let places = analysis.per_row(&Centres::All, &places, None).into_iter();
@@ -75,16 +68,10 @@ impl Detector for Boundary {
                 (self, Feature::Boundary),
                 (analysis, &stage),
                 &scores,
-                doubt,
+                diagnostic,
                 !stage.is_scan,
             )
         })
-    }
-}
-
-impl Edge {
-    fn is_flagged(&self) -> bool {
-        self.score >= FLAGGED
     }
 }
 

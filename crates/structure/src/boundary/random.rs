@@ -2,7 +2,7 @@
 
 use conedim_core::{Analysis, Neighborhood, Result};
 
-use super::Edge;
+use super::edge::Edge;
 use super::hole::{Standard, Tangent};
 use super::screen::Screen;
 use crate::atlas::{Atlas, Links, visit};
@@ -52,7 +52,7 @@ pub(super) fn edges(analysis: &Analysis<'_>, scale: &Scale) -> Result<Vec<Edge>>
             |scratch, around| Edge {
                 point: around.centre as u32,
                 score: judge.score(scratch, around),
-                reach: if is_curve { 0.5 } else { GAP } * around.radius(),
+                link_length: if is_curve { 0.5 } else { GAP } * around.radius(),
             },
         )?;
         edges.extend(found.into_iter().filter(|edge| edge.score > 0.0));

@@ -2,7 +2,7 @@
 
 use conedim_core::{Analysis, Result};
 
-use super::Edge;
+use super::edge::Edge;
 use crate::atlas::visit;
 use crate::groups::Groups;
 
@@ -15,7 +15,7 @@ pub(super) struct Rim {
     pub is_closed: bool,
 }
 
-/// Links the `edges` that are within reach of each other. With `in_order`, each rim is a short tour.
+/// Links the `edges` that are within a link's length of each other. With `in_order`, each rim is a short tour.
 pub(super) fn trace(analysis: &Analysis<'_>, edges: &[Edge], in_order: bool) -> Result<Vec<Rim>> {
     /// A loop is about as long as its spanning tree, and the way there and back is twice that.
     const LOOP: f64 = 1.5;
@@ -40,9 +40,9 @@ pub(super) fn trace(analysis: &Analysis<'_>, edges: &[Edge], in_order: bool) -> 
         .iter()
         .zip(0..)
         .flat_map(|(all, a)| all.iter().map(move |&b| (distance(a, b), a, b)));
-    let reach = |at: u32| edges[at as usize].reach;
+    let link_length = |at: u32| edges[at as usize].link_length;
     let mut links: Vec<_> = pairs
-        .filter(|&(length, a, b)| length <= reach(a).max(reach(b)))
+        .filter(|&(length, a, b)| length <= link_length(a).max(link_length(b)))
         .collect();
     links.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut groups, mut tree) = (Groups::new(edges.len()), vec![Vec::new(); edges.len()]);

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use conedim_core::{Analysis, Note, NoteCode, Result};
 
-use super::Edge;
+use super::edge::Edge;
 use super::rims::{Rim, trace};
 use crate::sampling::Sampling;
 use crate::scale::Scale;
 use crate::voronoi::{Gap, HOLE, NOTCH, Star, stars};
 
 /// The next point on a rim is within this many sizes of a cell.
-const REACH: f64 = 4.0;
+const LINK_LENGTH: f64 = 4.0;
 /// The rim of the smallest hole has about this many points.
 const FEWEST: usize = 10;
 
-/// The points beside holes, their rims, and any reason to doubt them.
+/// The points beside holes, their rims, and any diagnostic against them.
 ///
 /// Half of a scan is no scan, so the check is another one: the boundary of a surface has no ends.
 pub(super) fn boundary(
@@ -27,7 +27,7 @@ pub(super) fn boundary(
     let stars = stars(analysis, scale)?;
     let mut rims = trace(analysis, &edges(analysis, &stars)?, true)?;
     let flags = |rim: &Rim| rim.edges.iter().filter(|edge| edge.is_flagged()).count();
-    // Where the data is mostly no sheet, what ends is a thin solid: a spike, a fin or a blade.
+    // Where the data is mostly no sheet, what ends is a thin body: a spike, a fin or a blade.
     let thick = |rim: &Rim| {
         rim.edges
             .iter()
@@ -38,7 +38,7 @@ pub(super) fn boundary(
 
     let all: usize = rims.iter().map(flags).sum();
     let closed: usize = rims.iter().filter(|rim| rim.is_closed).map(flags).sum();
-    let doubt = ((closed as f64) < CLOSED * all as f64).then(|| {
+    let diagnostic = ((closed as f64) < CLOSED * all as f64).then(|| {
         let message = format!(
             "{} of the flagged points lie on stretches that do not close into a loop. They may be \
              thin folds, or parts of rims that the sample is too coarse to show.",
@@ -46,13 +46,13 @@ pub(super) fn boundary(
         );
         Note::new(NoteCode::OpenRim, message)
     });
-    let doubt = doubt.or((scale.sampling == Sampling::Irregular).then(|| {
+    let diagnostic = diagnostic.or((scale.sampling == Sampling::Irregular).then(|| {
         let message = "The spacing changes so abruptly, as in a coarse mesh, that a hole cannot be \
                        told from a large facet. Sample the surface more evenly.";
         Note::new(NoteCode::UnevenDensity, message)
     }));
     let edges = rims.iter().flat_map(|rim| &rim.edges).copied().collect();
-    Ok((edges, rims, doubt))
+    Ok((edges, rims, diagnostic))
 }
 
 /// The points on and beside the rims of holes, ascending.
@@ -63,7 +63,7 @@ fn edges(analysis: &Analysis<'_>, stars: &[Star]) -> Result<Vec<Edge>> {
     let edge = |point, score, from: u32| Edge {
         point,
         score,
-        reach: REACH * stars[from as usize].size,
+        link_length: LINK_LENGTH * stars[from as usize].size,
     };
     for (seed, gap) in on_holes(analysis, stars)? {
         for &(point, score) in [(seed, 1.0)].iter().chain(&gap.beside) {

@@ -13,14 +13,14 @@ const NEAR: usize = 8;
 
 /// How one-sided every point's neighbourhood is.
 pub(super) struct Screen {
-    readings: Vec<Reading>,
+    points: Vec<Sidedness>,
     /// The number of neighbours within a point's near radius.
     pub near: usize,
     /// 1 for independent draws, and near 0 for a grid or a scan, where smaller holes mean something.
     pub randomness: f64,
 }
 
-struct Reading {
+struct Sidedness {
     /// The squared length of the summed neighbour vectors, over its mean if their directions were
     /// random. On a flat boundary it is about 12 / dimension.
     lopsidedness: f32,
@@ -37,7 +37,7 @@ impl Screen {
         let k = (NEIGHBORS * scale.widening).min(analysis.len() - 1);
         let near = (NEAR * scale.widening).min(k);
         let read = |reader: &mut Reader, around: Neighborhood<'_>| reader.read(around, near);
-        let readings = if scale.widening == 1 {
+        let points = if scale.widening == 1 {
             analysis
                 .neighborhoods(&Request::new(k))?
                 .map_with(Reader::default, read)?
@@ -45,12 +45,9 @@ impl Screen {
             let everyone: Vec<u32> = (0..analysis.len() as u32).collect();
             visit(analysis, &everyone, k, Reader::default, read)?
         };
-        let quartile = quantile(
-            readings.iter().map(|reading| reading.lopsidedness.into()),
-            0.75,
-        );
+        let quartile = quantile(points.iter().map(|point| point.lopsidedness.into()), 0.75);
         Ok(Self {
-            readings,
+            points,
             near,
             randomness: (quartile / RANDOM_QUARTILE).min(1.0),
         })
@@ -58,7 +55,7 @@ impl Screen {
 
     /// The distance from a point within which [`near`](Self::near) others lie.
     pub fn near_radius(&self, point: usize) -> f64 {
-        self.readings[point].near_radius
+        self.points[point].near_radius
     }
 
     /// Whether a point on a piece of this dimension could be on its boundary. About 98% of such
@@ -66,11 +63,11 @@ impl Screen {
     pub fn passes(&self, point: usize, dimension: usize) -> bool {
         const LEAST_LOPSIDEDNESS: f64 = 4.0;
         const MOST_INTRUSION: f64 = 0.003;
-        let Reading {
+        let Sidedness {
             lopsidedness,
             intrusion,
             ..
-        } = self.readings[point];
+        } = self.points[point];
         let randomness = self.randomness.max(0.25);
         // In many dimensions, so few neighbours point out the emptier side only roughly.
         let slack = (dimension as f64 - 2.0).max(1.0).powi(2);
@@ -88,7 +85,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(&mut self, around: Neighborhood<'_>, near: usize) -> Reading {
+    fn read(&mut self, around: Neighborhood<'_>, near: usize) -> Sidedness {
         let Self {
             buffer,
             weights,
@@ -127,7 +124,7 @@ impl Reader {
             .iter()
             .zip(&*weights)
             .map(|(lean, weight)| (lean * outwards - 0.5 * (1.0 - weight)).max(0.0).powi(2));
-        Reading {
+        Sidedness {
             lopsidedness: (square / by_chance.max(f64::EPSILON)) as f32,
             intrusion: (intrusions.sum::<f64>() / k.max(1) as f64) as f32,
             near_radius: around.prefix(near).radius(),

@@ -57,16 +57,18 @@ impl Junction {
         };
         let slack = 0.02 + lower.thickness + higher.thickness;
         // A sheet that stops short of the other only points at it, so each must reach the place.
-        let mut reach = |own: usize| {
-            let misfits = pair.sheets[1 - own].misfits();
+        let mut meeting = |own: usize| {
+            let squared_residuals = pair.sheets[1 - own].squared_residuals();
             let members = (0..frame.len()).filter(|&at| split.labels[at] == Some(parts[own] as u8));
             let spacing =
                 (members.clone().count() as f64).powf(-1.0 / pair.sheets[own].dimension() as f64);
-            let closest = frame.point(members.min_by(|&a, &b| misfits[a].total_cmp(&misfits[b]))?);
+            let closest = frame.point(
+                members.min_by(|&a, &b| squared_residuals[a].total_cmp(&squared_residuals[b]))?,
+            );
             pair.meet(closest.clone(), slack)
                 .filter(|place| distance(place, &closest) < (2.5 * spacing).max(0.4))
         };
-        let place = reach(1).and(reach(0))?;
+        let place = meeting(1).and(meeting(0))?;
 
         let sine = pair.sine_at(&place);
         // Two rough fits to one bend can weave through each other, but only by a few points.

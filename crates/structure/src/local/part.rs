@@ -40,9 +40,9 @@ impl Part {
         self.gains.clear();
         self.gains.extend(
             self.sheet
-                .misfits()
+                .squared_residuals()
                 .iter()
-                .map(|misfit| normals * peak - decay * misfit),
+                .map(|square| normals * peak - decay * square),
         );
     }
 

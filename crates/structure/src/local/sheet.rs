@@ -25,7 +25,7 @@ pub(crate) struct Sheet {
     /// The number of terms that the last fit used.
     terms: usize,
     /// Each point's squared distance from the sheet.
-    misfits: Vec<f64>,
+    squared_residuals: Vec<f64>,
     /// The weighted mean square of the residuals along the worst normal axis.
     worst_axis: f64,
     scratch: Scratch,
@@ -82,8 +82,8 @@ impl Sheet {
         let len = self.len;
         self.dimension = dimension.min(self.variances.len());
         let (tangent, heights) = self.aligned.split_at(self.dimension * len);
-        self.misfits.clear();
-        self.misfits.resize(len, 0.0);
+        self.squared_residuals.clear();
+        self.squared_residuals.resize(len, 0.0);
         self.coefficients.clear();
         (self.worst_axis, self.terms) = (0.0, self.dimension + 1);
         if heights.is_empty() {
@@ -124,7 +124,7 @@ impl Sheet {
             residuals
                 .iter_mut()
                 .for_each(|residual| *residual *= *residual);
-            add_scaled(&mut self.misfits, 1.0, residuals);
+            add_scaled(&mut self.squared_residuals, 1.0, residuals);
             self.worst_axis = self.worst_axis.max(dot(residuals, weights));
         }
         self.worst_axis /= self.degrees_of_freedom();
@@ -162,14 +162,14 @@ impl Sheet {
     }
 
     /// Each point's squared distance from the sheet.
-    pub fn misfits(&self) -> &[f64] {
-        &self.misfits
+    pub fn squared_residuals(&self) -> &[f64] {
+        &self.squared_residuals
     }
 
     /// The root mean square residual of the weighted points along one normal axis.
     pub fn thickness(&self, weights: &[f64]) -> f64 {
         let normals = self.normals().max(1) as f64;
-        (dot(&self.misfits, weights) / (normals * self.degrees_of_freedom())).sqrt()
+        (dot(&self.squared_residuals, weights) / (normals * self.degrees_of_freedom())).sqrt()
     }
 
     /// The number of axes that are not tangent.

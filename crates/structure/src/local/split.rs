@@ -190,11 +190,11 @@ impl Search<'_> {
         part.set_thickness(FIRST_THICKNESS.max(self.noise));
         for _ in 0..REFITS {
             // Points past twice the thickness are left out, so a sheet sheds a crossing one.
-            let reach = (3.0 + 2.0 * part.sheet.normals() as f64) * part.thickness.powi(2);
+            let limit = (3.0 + 2.0 * part.sheet.normals() as f64) * part.thickness.powi(2);
             let mut settled = true;
-            for (weight, &misfit) in weights.iter_mut().zip(part.sheet.misfits()) {
-                settled &= *weight == f64::from(misfit <= reach);
-                *weight = f64::from(misfit <= reach);
+            for (weight, &square) in weights.iter_mut().zip(part.sheet.squared_residuals()) {
+                settled &= *weight == f64::from(square <= limit);
+                *weight = f64::from(square <= limit);
             }
             if settled {
                 break;
@@ -258,10 +258,11 @@ impl Search<'_> {
             .iter()
             .filter(|part| part.sheet.dimension() < self.usual_dimension);
         let leaves = |own: usize, other: &Part| {
-            let misfits = other.sheet.misfits().iter().zip(&labels);
-            let own_misfits = misfits.filter(|(_, label)| **label == Some(own as u8));
+            let squared_residuals = other.sheet.squared_residuals().iter().zip(&labels);
+            let own_squared_residuals =
+                squared_residuals.filter(|(_, label)| **label == Some(own as u8));
             let least = (APART * other.thickness).max(0.05);
-            quantile(own_misfits.map(|(misfit, _)| *misfit), 0.75) > least * least
+            quantile(own_squared_residuals.map(|(square, _)| *square), 0.75) > least * least
         };
         let all_apart = (0..parts.len()).all(|a| {
             let not_lower = |b: &usize| parts[*b].sheet.dimension() >= parts[a].sheet.dimension();

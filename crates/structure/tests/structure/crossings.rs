@@ -75,9 +75,9 @@ fn a_surface_that_is_cut_at_its_folds_is_not_reliable() {
         for points in [2000, 6000] {
             let case = Case::new(shape, |recipe| recipe.points(points));
             let found = Separate.run(&case.analysis).unwrap();
-            let is_doubted = found.notes.iter().any(|note| note.code == "unclear-seam");
-            assert_eq!(is_doubted, found.pieces.len() > 1, "{shape}, {points}");
-            assert_eq!(is_doubted, found.verdict == Verdict::Unreliable);
+            let is_unclear = found.notes.iter().any(|note| note.code == "unclear-seam");
+            assert_eq!(is_unclear, found.pieces.len() > 1, "{shape}, {points}");
+            assert_eq!(is_unclear, found.verdict == Verdict::Unreliable);
         }
     }
 }

@@ -17,16 +17,16 @@ fn rays(degrees: [f64; 3], along: &Array2<f64>, columns: usize) -> Array2<f64> {
     })
 }
 
-/// Nine in ten rows within half of `reach` are flagged as a fork, and nine in ten flags lie within twice it.
+/// Nine in ten rows within half of `radius` are flagged as a fork, and nine in ten flags lie within twice it.
 #[track_caller]
-fn assert_fork(analysis: &Analysis<'_>, along: &Array2<f64>, reach: f64) {
+fn assert_fork(analysis: &Analysis<'_>, along: &Array2<f64>, radius: f64) {
     let kinds = analysis.detect(&Intersections).unwrap().kinds.unwrap();
     let forks: Vec<bool> = kinds
         .iter()
         .map(|&kind| kind == Some(JunctionKind::Fork))
         .collect();
-    let [found, _] = found_and_right(&forks, |row| along[[row, 0]] < reach / 2.0);
-    let [_, right] = found_and_right(&forks, |row| along[[row, 0]] < 2.0 * reach);
+    let [found, _] = found_and_right(&forks, |row| along[[row, 0]] < radius / 2.0);
+    let [_, right] = found_and_right(&forks, |row| along[[row, 0]] < 2.0 * radius);
     assert!(found >= 0.9 && right >= 0.9, "found {found}, right {right}");
     assert!(!kinds.contains(&Some(JunctionKind::Crossing)));
 }
@@ -39,11 +39,11 @@ fn three_rays_have_a_fork_and_are_three_pieces() {
         [0.0, 140.0, 200.0],
     ];
     for (degrees, seed) in shapes.into_iter().zip(0..) {
-        for (size, columns, reach) in [(0.0, 2, 0.01), (0.01, 3, 0.025), (0.01, 30, 0.025)] {
+        for (size, columns, radius) in [(0.0, 2, 0.01), (0.01, 3, 0.025), (0.01, 30, 0.025)] {
             let along = uniform(ROWS, 1, seed);
             let points = rays(degrees, &along, columns) + noise(ROWS, columns, seed) * size;
             let analysis = Analysis::new(points).unwrap();
-            assert_fork(&analysis, &along, reach);
+            assert_fork(&analysis, &along, radius);
 
             let found = Separate.run(&analysis).unwrap();
             assert_eq!((found.pieces.len(), found.verdict), (3, Verdict::Reliable));
@@ -54,7 +54,7 @@ fn three_rays_have_a_fork_and_are_three_pieces() {
                 (fork.kind, &fork.pieces[..]),
                 (JunctionKind::Fork, &[0, 1, 2][..])
             );
-            assert!(along[[fork.row, 0]] < 2.0 * reach);
+            assert!(along[[fork.row, 0]] < 2.0 * radius);
             let far = || (0..ROWS).filter(|&row| along[[row, 0]] > 0.1);
             let pairs = far().map(|row| (row % 3, found.labels[row]));
             assert_eq!(std::collections::BTreeSet::from_iter(pairs).len(), 3);

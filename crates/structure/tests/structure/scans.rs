@@ -131,7 +131,7 @@ fn mesh(name: &str) -> (Analysis<'static>, [BTreeSet<usize>; 2]) {
 
 #[test]
 #[ignore = "needs CONEDIM_TEST_DATA"]
-fn real_meshes_agree_with_their_faces() {
+fn downloaded_meshes_agree_with_their_faces() {
     let f1 = |flags: &[bool], truth: &BTreeSet<usize>| {
         let [found, right] = found_and_right(flags, |row| truth.contains(&row));
         2.0 * found * right / (found + right)

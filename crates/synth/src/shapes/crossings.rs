@@ -2,47 +2,57 @@
 
 use std::f64::consts::{PI, TAU};
 
-use crate::shape::{Draw, Random};
-use crate::{Error, Sample, Shape, ShapeOption, Truth};
+use crate::declare::shape;
+use crate::draw::{Draw, Random};
+use crate::{Error, Sample, Truth};
 
-const ANGLE: ShapeOption = ShapeOption::real(
-    "angle",
-    90.0,
-    (0.1, 90.0),
-    "degrees between the pieces where they cross",
+shape!(
+    CrossingCurve,
+    "crossing-curve",
+    "A closed figure of eight in the plane",
+    angle: f64 = 90, 0.1..=90, "the degrees between the pieces where they cross";
 );
 
-pub const CURVE: Shape = Shape {
-    name: "crossing-curve",
-    summary: "A closed figure of eight in the plane",
-    options: &[ANGLE],
-    draw: |draw| {
-        let height = (draw.options[0].to_radians() / 2.0).tan();
+impl CrossingCurve {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let height = (self.angle.to_radians() / 2.0).tan();
         draw.fixed(|random| {
             let (sin, cos) = random.uniform(0.0, TAU).sin_cos();
             let [x, y] = [sin, height * sin * cos];
             ([x, y], Truth::of_dimension(1.0).crossing(x.hypot(y)))
         })
-    },
-};
+    }
+}
 
-pub const CIRCLES: Shape = Shape {
-    name: "crossing-circles",
-    summary: "Two unit circles in the plane that cross at two points",
-    options: &[ANGLE],
-    draw: |draw| two_spheres(draw, 1),
-};
+shape!(
+    CrossingCircles,
+    "crossing-circles",
+    "Two unit circles in the plane that cross at two points",
+    angle: f64 = 90, 0.1..=90, "the degrees between the pieces where they cross";
+);
 
-pub const SPHERES: Shape = Shape {
-    name: "crossing-spheres",
-    summary: "Two unit spheres that cross along a circle",
-    options: &[ANGLE],
-    draw: |draw| two_spheres(draw, 2),
-};
+impl CrossingCircles {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        two_spheres(draw, 1, self.angle)
+    }
+}
 
-fn two_spheres(draw: &mut Draw, dimension: usize) -> Result<Sample, Error> {
+shape!(
+    CrossingSpheres,
+    "crossing-spheres",
+    "Two unit spheres that cross along a circle",
+    angle: f64 = 90, 0.1..=90, "the degrees between the pieces where they cross";
+);
+
+impl CrossingSpheres {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        two_spheres(draw, 2, self.angle)
+    }
+}
+
+fn two_spheres(draw: &mut Draw, dimension: usize, angle: f64) -> Result<Sample, Error> {
     // Centres at -offset and +offset on the first axis put the crossing in the plane x = 0.
-    let (offset, crossing_radius) = (draw.options[0].to_radians() / 2.0).sin_cos();
+    let (offset, crossing_radius) = (angle.to_radians() / 2.0).sin_cos();
     draw.rows(dimension + 1, |random, row| {
         let piece = random.below(2);
         random.direction(row);
@@ -64,36 +74,37 @@ fn on_square(random: &mut Random) -> (f64, f64, Truth) {
     )
 }
 
-pub const PLANES: Shape = Shape {
-    name: "crossing-planes",
-    summary: "Two squares of side 2 that cross along the y axis",
-    options: &[ANGLE],
-    draw: |draw| {
-        let tilts = [0.0, draw.options[0].to_radians()].map(f64::sin_cos);
+shape!(
+    CrossingPlanes,
+    "crossing-planes",
+    "Two squares of side 2 that cross along the y axis",
+    angle: f64 = 90, 0.1..=90, "the degrees between the pieces where they cross";
+);
+
+impl CrossingPlanes {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let tilts = [0.0, self.angle.to_radians()].map(f64::sin_cos);
         draw.fixed(|random| {
             let piece = random.below(2);
             let (sin, cos) = tilts[piece];
             let (u, v, truth) = on_square(random);
             ([u * cos, v, u * sin], truth.piece(piece).crossing(u.abs()))
         })
-    },
-};
+    }
+}
 
-pub const LINE_THROUGH_PLANE: Shape = Shape {
-    name: "line-through-plane",
-    summary: "A segment of length 2 through the middle of a square of side 2",
-    options: &[
-        ANGLE,
-        ShapeOption::real(
-            "share",
-            0.2,
-            (0.0, 1.0),
-            "the share of points on the segment",
-        ),
-    ],
-    draw: |draw| {
-        let (sin, cos) = draw.options[0].to_radians().sin_cos();
-        let share = draw.options[1];
+shape!(
+    LineThroughPlane,
+    "line-through-plane",
+    "A segment of length 2 through the middle of a square of side 2",
+    angle: f64 = 90, 0.1..=90, "the degrees between the pieces where they cross";
+    share: f64 = 0.2, 0..=1, "the share of points on the segment";
+);
+
+impl LineThroughPlane {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let (sin, cos) = self.angle.to_radians().sin_cos();
+        let share = self.share;
         draw.fixed(|random| {
             if random.uniform(0.0, 1.0) < share {
                 let t = random.uniform(-1.0, 1.0);
@@ -104,14 +115,17 @@ pub const LINE_THROUGH_PLANE: Shape = Shape {
                 ([u, v, 0.0], truth.crossing(u.hypot(v)))
             }
         })
-    },
-};
+    }
+}
 
-pub const ROMAN: Shape = Shape {
-    name: "roman",
-    summary: "The incomplete Roman surface as Yang, Michea and Zha print it, crossing on the y axis",
-    options: &[],
-    draw: |draw| {
+shape!(
+    Roman,
+    "roman",
+    "The incomplete Roman surface as Yang, Michea and Zha print it, crossing on the y axis"
+);
+
+impl Roman {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         // The edges t = 0 and t = pi form a rose in the plane y = 0, symmetric in x and in z.
         let petal: Vec<[f64; 2]> = (0..=256)
             .map(|step| (f64::from(step) * PI / 512.0).sin_cos())
@@ -129,14 +143,17 @@ pub const ROMAN: Shape = Shape {
                     .crossing(to_axis(point, 1)),
             )
         })
-    },
-};
+    }
+}
 
-pub const STEINER: Shape = Shape {
-    name: "steiner",
-    summary: "Steiner's closed Roman surface, crossing on all three axes",
-    options: &[],
-    draw: |draw| {
+shape!(
+    Steiner,
+    "steiner",
+    "Steiner's closed Roman surface, crossing on all three axes"
+);
+
+impl Steiner {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         draw.fixed(|random| {
             let (t, s) = (random.uniform(0.0, PI), random.uniform(0.0, PI));
             let radius = s.sin() * s.cos();
@@ -150,8 +167,8 @@ pub const STEINER: Shape = Shape {
                 .fold(f64::INFINITY, f64::min);
             (point, Truth::of_dimension(2.0).crossing(to_crossing))
         })
-    },
-};
+    }
+}
 
 /// The double lines of both Roman surfaces span them, so the nearest point of the axis is on the line.
 fn to_axis(point: [f64; 3], axis: usize) -> f64 {

@@ -2,22 +2,21 @@
 
 use std::f64::consts::TAU;
 
-use super::{spiral_length, to_nearer_end};
-use crate::{Shape, ShapeOption, Truth};
+use super::lengths::{spiral_length, to_nearer_end};
+use crate::declare::shape;
+use crate::draw::Draw;
+use crate::{Error, Sample, Truth};
 
-const TURNS: ShapeOption = ShapeOption::real("turns", 2.0, (0.01, 1000.0), "the number of turns");
+shape!(
+    Cigar,
+    "cigar",
+    "The segment t (1, 1, 1, 1), t in [0, 1], thickened by Gaussian noise",
+    width: f64 = 0.005, 0..=1000, "the standard deviation in each column";
+);
 
-pub const CIGAR: Shape = Shape {
-    name: "cigar",
-    summary: "The segment t (1, 1, 1, 1), t in [0, 1], thickened by Gaussian noise",
-    options: &[ShapeOption::real(
-        "width",
-        0.005,
-        (0.0, 1000.0),
-        "the standard deviation in each column",
-    )],
-    draw: |draw| {
-        let width = draw.options[0];
+impl Cigar {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let width = self.width;
         draw.fixed(|random| {
             let t = random.uniform(0.0, 1.0);
             let point = [t; 4].map(|x| x + width * random.normal());
@@ -26,15 +25,19 @@ pub const CIGAR: Shape = Shape {
                 Truth::of_dimension(1.0).boundary(2.0 * to_nearer_end(t, 1.0)),
             )
         })
-    },
-};
+    }
+}
 
-pub const SPIRAL: Shape = Shape {
-    name: "spiral",
-    summary: "The plane spiral (t cos t, t sin t) / 2 pi, whose arms lie 1 apart",
-    options: &[TURNS],
-    draw: |draw| {
-        let end = TAU * draw.options[0];
+shape!(
+    Spiral,
+    "spiral",
+    "The plane spiral (t cos t, t sin t) / 2 pi, whose arms lie 1 apart",
+    turns: f64 = 2, 0.01..=1000, "the number of turns";
+);
+
+impl Spiral {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let end = TAU * self.turns;
         draw.fixed(|random| {
             // Length grows about as t squared, so this spreads the points almost evenly.
             let t = end * random.uniform(0.0, 1.0).sqrt();
@@ -44,15 +47,19 @@ pub const SPIRAL: Shape = Shape {
                 Truth::of_dimension(1.0).boundary(to_end),
             )
         })
-    },
-};
+    }
+}
 
-pub const HELIX: Shape = Shape {
-    name: "helix",
-    summary: "A helix of radius 1 that rises by 1 in each turn",
-    options: &[TURNS],
-    draw: |draw| {
-        let turns = draw.options[0];
+shape!(
+    Helix,
+    "helix",
+    "A helix of radius 1 that rises by 1 in each turn",
+    turns: f64 = 2, 0.01..=1000, "the number of turns";
+);
+
+impl Helix {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let turns = self.turns;
         draw.fixed(|random| {
             let height = random.uniform(0.0, turns);
             let (sin, cos) = (TAU * height).sin_cos();
@@ -62,5 +69,5 @@ pub const HELIX: Shape = Shape {
                 Truth::of_dimension(1.0).boundary(to_end),
             )
         })
-    },
-};
+    }
+}

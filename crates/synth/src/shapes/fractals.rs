@@ -2,8 +2,9 @@
 
 use std::array;
 
-use crate::shape::Draw;
-use crate::{Error, Sample, Shape, ShapeOption, Truth};
+use crate::declare::shape;
+use crate::draw::Draw;
+use crate::{Error, Sample, Truth};
 
 /// Steps discarded while a trajectory settles onto its attractor.
 const TRANSIENT: usize = 5000;
@@ -16,22 +17,19 @@ fn depth(ratio: f64) -> usize {
     f64::EPSILON.log(ratio).ceil() as usize
 }
 
-pub const CANTOR: Shape = Shape {
-    name: "cantor",
-    summary: "The Cantor set, or a product of several, of dimension axes ln 2 / ln (1 / ratio)",
-    options: &[
-        ShapeOption::real(
-            "ratio",
-            1.0 / 3.0,
-            (0.01, 0.5),
-            "the share of an interval kept at each end",
-        ),
-        ShapeOption::whole("axes", 1, (1, 100), "the number of independent columns"),
-    ],
-    draw: |draw| {
-        let (ratio, axes) = (draw.options[0], draw.options[1]);
+shape!(
+    Cantor,
+    "cantor",
+    "The Cantor set, or a product of several, of dimension axes ln 2 / ln (1 / ratio)",
+    ratio: f64 = 1.0 / 3.0, 0.01..=0.5, "the share of an interval kept at each end";
+    axes: usize = 1, 1..=100, "the number of independent columns";
+);
+
+impl Cantor {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let (ratio, axes) = (self.ratio, self.axes as f64);
         let (depth, truth) = (depth(ratio), Truth::of_dimension(axes * 0.5_f64.log(ratio)));
-        draw.rows(axes as usize, |random, row| {
+        draw.rows(self.axes, |random, row| {
             row.fill_with(|| {
                 (0..depth).fold(0.0, |x, _| {
                     ratio * x + (1.0 - ratio) * random.below(2) as f64
@@ -39,26 +37,34 @@ pub const CANTOR: Shape = Shape {
             });
             truth
         })
-    },
-};
+    }
+}
 
-pub const SIERPINSKI: Shape = Shape {
-    name: "sierpinski",
-    summary: "The Sierpinski triangle, of dimension ln 3 / ln 2",
-    options: &[],
-    draw: |draw| self_similar(draw, 0.5, &[[0.0, 0.0], [1.0, 0.0], [0.5, 0.75_f64.sqrt()]]),
-};
+shape!(
+    Sierpinski,
+    "sierpinski",
+    "The Sierpinski triangle, of dimension ln 3 / ln 2"
+);
 
-pub const CARPET: Shape = Shape {
-    name: "carpet",
-    summary: "The Sierpinski carpet, of dimension ln 8 / ln 3",
-    options: &[],
-    draw: |draw| {
+impl Sierpinski {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        self_similar(draw, 0.5, &[[0.0, 0.0], [1.0, 0.0], [0.5, 0.75_f64.sqrt()]])
+    }
+}
+
+shape!(
+    Carpet,
+    "carpet",
+    "The Sierpinski carpet, of dimension ln 8 / ln 3"
+);
+
+impl Carpet {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         let rim = [0, 1, 2, 3, 5, 6, 7, 8]
             .map(|cell| [f64::from(cell % 3) / 2.0, f64::from(cell / 3) / 2.0]);
         self_similar(draw, 1.0 / 3.0, &rim)
-    },
-};
+    }
+}
 
 /// The set made of one copy of itself shrunk by `ratio` towards each anchor.
 fn self_similar(draw: &mut Draw, ratio: f64, anchors: &[[f64; 2]]) -> Result<Sample, Error> {
@@ -75,43 +81,46 @@ fn self_similar(draw: &mut Draw, ratio: f64, anchors: &[[f64; 2]]) -> Result<Sam
     })
 }
 
-const fn observed(variables: u32) -> ShapeOption {
-    ShapeOption::whole(
-        "observed",
-        variables,
-        (1, variables),
-        "how many variables to keep; 1 gives the series of x",
-    )
-}
+shape!(
+    Henon,
+    "henon",
+    "An orbit of the Henon map (a = 1.4, b = 0.3), of correlation dimension about 1.21",
+    observed: usize = 2, 1..=2, "how many variables to keep; 1 gives the series of x";
+);
 
-pub const HENON: Shape = Shape {
-    name: "henon",
-    summary: "An orbit of the Henon map (a = 1.4, b = 0.3), of correlation dimension about 1.21",
-    options: &[observed(2)],
-    draw: |draw| {
+impl Henon {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         let advance = |[x, y]: [f64; 2]| [1.0 - 1.4 * x * x + y, 0.3 * x];
         let start = [0.0; 2].map(|_| draw.random.uniform(-0.1, 0.1));
-        orbit(draw, 1.21, repeat(TRANSIENT, start, advance), advance)
-    },
-};
+        orbit(
+            draw,
+            self.observed,
+            1.21,
+            repeat(TRANSIENT, start, advance),
+            advance,
+        )
+    }
+}
 
-pub const LORENZ: Shape = Shape {
-    name: "lorenz",
-    summary: "A trajectory of the Lorenz system (10, 28, 8/3), of correlation dimension about 2.05",
-    options: &[
-        observed(3),
-        ShapeOption::real("step", 0.01, (1e-6, 10.0), "the time between rows"),
-    ],
-    draw: |draw| {
+shape!(
+    Lorenz,
+    "lorenz",
+    "A trajectory of the Lorenz system (10, 28, 8/3), of correlation dimension about 2.05",
+    observed: usize = 3, 1..=3, "how many variables to keep; 1 gives the series of x";
+    step: f64 = 0.01, 1e-6..=10, "the time between rows";
+);
+
+impl Lorenz {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         let start = [1.0, 1.0, 20.0].map(|x| x + draw.random.uniform(-0.5, 0.5));
         let settled = repeat(TRANSIENT, start, |state| lorenz_step(state, LONGEST_STEP));
-        let substeps = (draw.options[1] / LONGEST_STEP).ceil();
-        let step = draw.options[1] / substeps;
-        orbit(draw, 2.05, settled, |state| {
+        let substeps = (self.step / LONGEST_STEP).ceil();
+        let step = self.step / substeps;
+        orbit(draw, self.observed, 2.05, settled, |state| {
             repeat(substeps as usize, state, |state| lorenz_step(state, step))
         })
-    },
-};
+    }
+}
 
 fn repeat<State>(times: usize, start: State, advance: impl Fn(State) -> State) -> State {
     (0..times).fold(start, |state, _| advance(state))
@@ -119,11 +128,11 @@ fn repeat<State>(times: usize, start: State, advance: impl Fn(State) -> State) -
 
 fn orbit<const N: usize>(
     draw: &mut Draw,
+    observed: usize,
     dimension: f64,
     mut state: [f64; N],
     advance: impl Fn([f64; N]) -> [f64; N],
 ) -> Result<Sample, Error> {
-    let observed = draw.options[0] as usize;
     draw.rows(observed, |_, row| {
         state = advance(state);
         row.copy_from_slice(&state[..observed]);

@@ -2,41 +2,38 @@
 
 use std::f64::consts::TAU;
 
-use crate::{Shape, ShapeOption, Truth};
+use crate::declare::shape;
+use crate::draw::Draw;
+use crate::{Error, Sample, Truth};
 
-pub const EIGHT_LOOP: Shape = Shape {
-    name: "eight-loop",
-    summary: "Frames of a black disc (0) on white (1) that moves once round a figure of eight",
-    options: &[
-        ShapeOption::whole("size", 64, (8, 1024), "the side of a frame in pixels"),
-        ShapeOption::real(
-            "radius",
-            0.125,
-            (0.01, 0.45),
-            "the disc's radius as a share of the side",
-        ),
-        ShapeOption::whole(
-            "smooth",
-            0,
-            (0, 1),
-            "1 to give the disc's rim shades of grey",
-        ),
-    ],
-    draw: |draw| {
-        let size = draw.options[0];
+shape!(
+    EightLoop,
+    "eight-loop",
+    "Frames of a black disc (0) on white (1) that moves once round a figure of eight",
+    size: usize = 64, 8..=1024, "the side of a frame in pixels";
+    radius: f64 = 0.125, 0.01..=0.45, "the disc's radius as a share of the side";
+    smooth: bool = 0, 0..=1, "whether the disc's rim has shades of grey";
+);
+
+impl EightLoop {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let size = self.size as f64;
         let disc = Disc {
-            size: size as usize,
-            radius: draw.options[1] * size,
-            smooth: draw.options[2] == 1.0,
+            size: self.size,
+            radius: self.radius * size,
+            smooth: self.smooth,
         };
-        let (middle, reach) = (size / 2.0, size / 2.0 - disc.radius);
+        let (middle, amplitude) = (size / 2.0, size / 2.0 - disc.radius);
         let at_crossing: Vec<f64> = disc.pixels(middle, middle).collect();
         let step = TAU / draw.points as f64;
         // Starting half a step in keeps the two passes through the crossing from giving equal frames.
         let mut t = -step / 2.0;
         draw.rows(at_crossing.len(), |_, frame| {
             t += step;
-            let pixels = disc.pixels(middle + reach * t.sin(), middle + reach * t.sin() * t.cos());
+            let pixels = disc.pixels(
+                middle + amplitude * t.sin(),
+                middle + amplitude * t.sin() * t.cos(),
+            );
             frame
                 .iter_mut()
                 .zip(pixels)
@@ -48,8 +45,8 @@ pub const EIGHT_LOOP: Shape = Shape {
                 .sum();
             Truth::of_dimension(1.0).crossing(squared.sqrt())
         })
-    },
-};
+    }
+}
 
 struct Disc {
     size: usize,

@@ -2,8 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{spiral_length, to_nearer_end};
-use crate::{Shape, ShapeOption, Truth};
+use super::lengths::{spiral_length, to_nearer_end};
+use crate::declare::shape;
+use crate::draw::Draw;
+use crate::{Error, Sample, Truth};
 
 /// The radius of the circle that runs through the middle of the torus's tube, whose own radius is 1.
 const RING: f64 = 3.0;
@@ -12,11 +14,14 @@ fn surface() -> Truth {
     Truth::of_dimension(2.0)
 }
 
-pub const SWISS_ROLL: Shape = Shape {
-    name: "swiss-roll",
-    summary: "(t cos t, s, t sin t), with t uniform in [1.5 pi, 4.5 pi] and s in [0, 21]",
-    options: &[],
-    draw: |draw| {
+shape!(
+    SwissRoll,
+    "swiss-roll",
+    "(t cos t, s, t sin t), with t uniform in [1.5 pi, 4.5 pi] and s in [0, 21]"
+);
+
+impl SwissRoll {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         let (start, end, width) = (1.5 * PI, 4.5 * PI, 21.0);
         let unrolled = |t| spiral_length(t) - spiral_length(start);
         let length = unrolled(end);
@@ -25,14 +30,17 @@ pub const SWISS_ROLL: Shape = Shape {
             let to_edge = to_nearer_end(unrolled(t), length).min(to_nearer_end(s, width));
             ([t * t.cos(), s, t * t.sin()], surface().boundary(to_edge))
         })
-    },
-};
+    }
+}
 
-pub const SHARP_CONE: Shape = Shape {
-    name: "sharp-cone",
-    summary: "(t cos s, t sin s, t^1.5), with t uniform in [0, 1] and s in [0, 2 pi]",
-    options: &[],
-    draw: |draw| {
+shape!(
+    SharpCone,
+    "sharp-cone",
+    "(t cos s, t sin s, t^1.5), with t uniform in [0, 1] and s in [0, 2 pi]"
+);
+
+impl SharpCone {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         let slant = |t: f64| 8.0 / 27.0 * (1.0 + 2.25 * t).powf(1.5);
         draw.fixed(|random| {
             let (s, t) = (random.uniform(0.0, TAU), random.uniform(0.0, 1.0));
@@ -41,8 +49,8 @@ pub const SHARP_CONE: Shape = Shape {
                 surface().boundary(slant(1.0) - slant(t)),
             )
         })
-    },
-};
+    }
+}
 
 fn on_torus(around_ring: f64, around_tube: f64) -> [f64; 3] {
     let from_axis = RING + around_tube.cos();
@@ -53,25 +61,31 @@ fn on_torus(around_ring: f64, around_tube: f64) -> [f64; 3] {
     ]
 }
 
-pub const TORUS: Shape = Shape {
-    name: "torus",
-    summary: "A closed torus with radii 3 and 1, both angles uniform",
-    options: &[],
-    draw: |draw| {
+shape!(
+    Torus,
+    "torus",
+    "A closed torus with radii 3 and 1, both angles uniform"
+);
+
+impl Torus {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         draw.fixed(|random| {
             (
                 on_torus(random.uniform(0.0, TAU), random.uniform(0.0, TAU)),
                 surface(),
             )
         })
-    },
-};
+    }
+}
 
-pub const INCOMPLETE_TIRE: Shape = Shape {
-    name: "incomplete-tire",
-    summary: "The torus with a sixth of each angle cut away",
-    options: &[],
-    draw: |draw| {
+shape!(
+    IncompleteTire,
+    "incomplete-tire",
+    "The torus with a sixth of each angle cut away"
+);
+
+impl IncompleteTire {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
         let kept = TAU * 5.0 / 6.0;
         draw.fixed(|random| {
             let (ring, tube) = (random.uniform(0.0, kept), random.uniform(0.0, kept));
@@ -82,20 +96,19 @@ pub const INCOMPLETE_TIRE: Shape = Shape {
                 surface().boundary(to_end.min(to_nearer_end(tube, kept))),
             )
         })
-    },
-};
+    }
+}
 
-pub const CAP: Shape = Shape {
-    name: "cap",
-    summary: "Uniform points of the unit sphere within an angle of its pole",
-    options: &[ShapeOption::real(
-        "angle",
-        90.0,
-        (1.0, 179.0),
-        "degrees from the pole to the rim",
-    )],
-    draw: |draw| {
-        let rim = draw.options[0].to_radians();
+shape!(
+    Cap,
+    "cap",
+    "Uniform points of the unit sphere within an angle of its pole",
+    angle: f64 = 90, 1..=179, "the degrees from the pole to the rim";
+);
+
+impl Cap {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let rim = self.angle.to_radians();
         draw.fixed(|random| {
             let from_pole = random.uniform(rim.cos(), 1.0).acos();
             let (sin, cos) = random.uniform(0.0, TAU).sin_cos();
@@ -105,20 +118,19 @@ pub const CAP: Shape = Shape {
                 surface().boundary((rim - from_pole).max(0.0)),
             )
         })
-    },
-};
+    }
+}
 
-pub const ANNULUS: Shape = Shape {
-    name: "annulus",
-    summary: "Uniform points of the unit disc with a round hole",
-    options: &[ShapeOption::real(
-        "hole",
-        0.4,
-        (0.001, 0.999),
-        "the radius of the hole",
-    )],
-    draw: |draw| {
-        let hole = draw.options[0];
+shape!(
+    Annulus,
+    "annulus",
+    "Uniform points of the unit disc with a round hole",
+    hole: f64 = 0.4, 0.001..=0.999, "the radius of the hole";
+);
+
+impl Annulus {
+    pub(crate) fn draw(self, draw: &mut Draw) -> Result<Sample, Error> {
+        let hole = self.hole;
         draw.fixed(|random| {
             let radius = random.uniform(hole * hole, 1.0).sqrt();
             let (sin, cos) = random.uniform(0.0, TAU).sin_cos();
@@ -127,5 +139,5 @@ pub const ANNULUS: Shape = Shape {
                 surface().boundary(to_nearer_end(radius - hole, 1.0 - hole)),
             )
         })
-    },
-};
+    }
+}

@@ -55,7 +55,7 @@ struct Draw {
     truth: Vec<Truth>,
     /// The mean distances to the nearest and to the 20th neighbour.
     spacing: f64,
-    reach: f64,
+    radius: f64,
 }
 
 /// Three Markdown tables: boundaries, intersections and pieces.
@@ -109,11 +109,11 @@ fn detection_row(shape: &str, seed: u64, detectors: [&dyn Detector; 2]) -> Resul
             let mut score = Score::default();
             for draw in &draws {
                 let Detection { feature, flags, .. } = draw.analysis.detect(detector)?;
-                let (distance, yardstick): (fn(&Truth) -> f64, _) = match feature {
+                let (distance, unit): (fn(&Truth) -> f64, _) = match feature {
                     Feature::Boundary => (|it| it.boundary_distance, draw.spacing),
-                    Feature::Intersection => (|it| it.crossing_distance, draw.reach),
+                    Feature::Intersection => (|it| it.crossing_distance, draw.radius),
                 };
-                score.add(&flags, draw.truth.iter().map(distance), yardstick);
+                score.add(&flags, draw.truth.iter().map(distance), unit);
             }
             let [found, right] = [score.recall(), score.precision()].map(|share| 100.0 * share);
             match score.false_alarms() {
@@ -134,7 +134,7 @@ fn draws(shape: &str, noise: f64, seed: u64) -> Result<Vec<Draw>> {
         if noise == 0.0 {
             Ok(clean)
         } else {
-            Draw::new(&recipe.noise(noise * clean.reach))
+            Draw::new(&recipe.noise(noise * clean.radius))
         }
     });
     draws.collect()
@@ -144,12 +144,12 @@ impl Draw {
     fn new(recipe: &Recipe) -> Result<Self> {
         let sample = recipe.generate()?;
         let analysis = Analysis::new(sample.points)?;
-        let (reach, spacing) = (mean_radius(&analysis, 20)?, mean_radius(&analysis, 1)?);
+        let (radius, spacing) = (mean_radius(&analysis, 20)?, mean_radius(&analysis, 1)?);
         Ok(Self {
             analysis,
             truth: sample.truth,
             spacing,
-            reach,
+            radius,
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use conedim::synth::Recipe;
+use conedim::synth::shapes::Lorenz;
 use ndarray::Array2;
 
 use super::Family;
@@ -58,8 +59,8 @@ pub const FAMILIES: &[Family] = &[
         dimensions: &[3, 4, 5, 7],
         generate: |draw, copies| {
             let (stride, delay) = (draw.count(2, 8), draw.count(3, 8));
-            let recipe = Recipe::new("lorenz:step=0.025")
-                .expect("a known shape")
+            let recipe = Recipe::new(Lorenz::default().step(0.025))
+                .expect("a valid step")
                 .seed(draw.below(1 << 30) as u64);
             let path = recipe
                 .points(stride * draw.points + copies * delay)

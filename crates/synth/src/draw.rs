@@ -1,105 +1,14 @@
-//! What a shape declares, and what it draws its points with.
+//! What a shape draws its points with.
 
 use ndarray::Array2;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
-use crate::{Error, SHAPES, Sample, Truth};
+use crate::{Error, Sample, Truth};
 
 /// 16 GiB of `f64`: past this a request is far more likely a slip than a wish.
 const MAX_VALUES: usize = 1 << 31;
-
-/// A named generator.
-#[derive(Debug)]
-pub struct Shape {
-    /// The name that [`Recipe::new`](crate::Recipe::new) takes.
-    pub name: &'static str,
-    /// One line that says what it is.
-    pub summary: &'static str,
-    /// The settings particular to this shape.
-    pub options: &'static [ShapeOption],
-    pub(crate) draw: fn(&mut Draw) -> Result<Sample, Error>,
-}
-
-impl Shape {
-    /// Looks a shape up, ignoring case, hyphens and underscores.
-    pub fn named(name: &str) -> Result<&'static Self, Error> {
-        let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
-        SHAPES
-            .iter()
-            .find(|shape| plain(shape.name) == plain(name))
-            .ok_or_else(|| Error::UnknownShape {
-                name: name.to_owned(),
-                known: SHAPES
-                    .iter()
-                    .map(|shape| shape.name)
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            })
-    }
-}
-
-/// A numeric setting of a shape.
-#[derive(Debug)]
-pub struct ShapeOption {
-    /// The key in `name:key=value`.
-    pub name: &'static str,
-    /// One line that says what it does.
-    pub summary: &'static str,
-    /// The value used when none is given.
-    pub default: f64,
-    pub(crate) range: (f64, f64),
-    pub(crate) whole: bool,
-}
-
-impl ShapeOption {
-    pub(crate) const fn real(
-        name: &'static str,
-        default: f64,
-        range: (f64, f64),
-        summary: &'static str,
-    ) -> Self {
-        Self {
-            name,
-            summary,
-            default,
-            range,
-            whole: false,
-        }
-    }
-
-    pub(crate) const fn whole(
-        name: &'static str,
-        default: u32,
-        range: (u32, u32),
-        summary: &'static str,
-    ) -> Self {
-        Self {
-            name,
-            summary,
-            default: default as f64,
-            range: (range.0 as f64, range.1 as f64),
-            whole: true,
-        }
-    }
-
-    pub(crate) fn parse(&self, text: &str) -> Result<f64, Error> {
-        let (low, high) = self.range;
-        text.trim()
-            .parse::<f64>()
-            .ok()
-            .filter(|value| (low..=high).contains(value) && (!self.whole || value.fract() == 0.0))
-            .ok_or_else(|| Error::InvalidValue {
-                name: self.name,
-                value: text.to_owned(),
-                expected: format!(
-                    "a {}number from {low} to {high}",
-                    if self.whole { "whole " } else { "" }
-                ),
-            })
-    }
-}
 
 /// The random numbers that shapes are drawn from.
 pub(crate) struct Random(pub ChaCha8Rng);
@@ -128,8 +37,6 @@ impl Random {
 /// One request to a generator.
 pub(crate) struct Draw<'a> {
     pub points: usize,
-    /// The values of the shape's options, in the order it declares them.
-    pub options: &'a [f64],
     pub random: Random,
     /// The columns that the sample will be rotated into, or 0.
     pub rotated: usize,

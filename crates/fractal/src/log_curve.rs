@@ -7,7 +7,7 @@ use crate::line::{Line, logarithms};
 
 const FEWEST_RADII: usize = 5;
 /// Across a window the number of pairs grows at least this many times.
-const LEAST_GROWTH: f64 = 5.0;
+const LEAST_RISE_FACTOR: f64 = 5.0;
 /// A window covers at least this share of the whole rise. A shorter one could sit on a single step
 /// of a fractal with wide gaps, and be straight with the wrong slope.
 const LEAST_SHARE: f64 = 0.35;
@@ -66,7 +66,7 @@ impl LogCurve {
     pub fn windows(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
         (first..self.len())
             .flat_map(|start| (start + FEWEST_RADII..=self.len()).map(move |end| start..end))
-            .filter(|window| self.rise(window) >= LEAST_GROWTH.ln())
+            .filter(|window| self.rise(window) >= LEAST_RISE_FACTOR.ln())
     }
 
     /// The window whose slope is best determined.

@@ -26,11 +26,11 @@ pub(crate) const EDGE_BIAS: f64 = 0.3;
 const SMOOTH_BEND: f64 = 4.0;
 /// Up to this many pairs per point, a radius describes neighbourhoods and not the shape as a whole.
 const LOCAL_PAIRS: f64 = 20.0;
-/// Around a typical point the slope may be this share higher before the difference is a doubt. A
+/// Around a typical point the slope may be this share higher before the difference counts. A
 /// chaotic attractor's natural unevenness gives less.
 const UNEVEN: f64 = 0.05;
 
-type Doubt = (Verdict, Note);
+type Limit = (Verdict, Note);
 
 impl ScalingRegion {
     /// An interval for the dimension. It covers sampling error, ripples, the loss at edges, the
@@ -61,8 +61,8 @@ impl ScalingRegion {
         }))
     }
 
-    /// The gravest reason to doubt the slope.
-    pub(crate) fn doubt(&self) -> Option<Doubt> {
+    /// The gravest limit on the slope's verdict.
+    pub(crate) fn diagnose(&self) -> Option<Limit> {
         self.rough()
             .or_else(|| self.scale_dependent())
             .or_else(|| self.bent())
@@ -159,7 +159,7 @@ impl ScalingRegion {
             .unwrap_or(0.0)
     }
 
-    fn rough(&self) -> Option<Doubt> {
+    fn rough(&self) -> Option<Limit> {
         let message =
             "There is no scaling region: ln C(r) is not straight over any range of radii.";
         (self.line.scatter > ROUGH * self.curve.rise(&self.window)).then(|| {
@@ -170,7 +170,7 @@ impl ScalingRegion {
         })
     }
 
-    fn scale_dependent(&self) -> Option<Doubt> {
+    fn scale_dependent(&self) -> Option<Limit> {
         let describe = |window: Range<usize>| {
             let [from, to] = [window.start, window.end - 1].map(|at| self.survey.radii()[at]);
             format!(
@@ -192,7 +192,7 @@ impl ScalingRegion {
         ))
     }
 
-    fn bent(&self) -> Option<Doubt> {
+    fn bent(&self) -> Option<Limit> {
         let inside = self.integral();
         let bend = self
             .bend(&inside.values())
@@ -221,7 +221,7 @@ impl ScalingRegion {
     }
 
     /// The correlation dimension never exceeds the dimension around a typical point.
-    fn uneven(&self) -> Option<Doubt> {
+    fn uneven(&self) -> Option<Limit> {
         let typical = self.steeper_typical()?.value.min(self.survey.ceiling());
         (typical > (1.0 + UNEVEN) * self.line.slope).then(|| {
             let message = format!(
@@ -237,7 +237,7 @@ impl ScalingRegion {
     }
 
     /// Eckmann and Ruelle's limit: n points cannot show a slope above 2 log10 n over a decade of radii.
-    fn too_few_points(&self) -> Option<Doubt> {
+    fn too_few_points(&self) -> Option<Limit> {
         let points = self.survey.points();
         let ceiling = 2.0 * (points as f64).log10();
         (self.line.slope > ceiling).then(|| {

@@ -5,13 +5,14 @@ use conedim_core::local::{Mean, quantile};
 use serde::{Deserialize, Serialize};
 use statrs::function::gamma::digamma;
 
-/// Mean log ratios below this are ties, not growth.
+/// Mean log ratios below this are ties.
 const TIED: f64 = 1e-3;
 
 /// The distance ratios from the neighbour of one rank to that of four times the rank.
 ///
 /// Where the density is even in d dimensions, `ln(r_4k / r_k)` has mean `(ψ(4k) - ψ(k)) / d`.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Window {
     /// The inner rank.
     pub rank: usize,

@@ -1,5 +1,6 @@
 //! The outside files of `datasets/manifest.json`: finding, verifying and downloading them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,6 +8,33 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to put them. Files that are there already are only verified
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+/// `cargo xtask download`: fails unless the folder ends up with every file.
+pub fn run(Options { folder }: &Options) -> Result<()> {
+    for (name, source) in manifest()? {
+        if source.location(folder).exists() {
+            source.verify(folder)?;
+        } else {
+            eprintln!("downloading {name}");
+            source.download(folder)?;
+        }
+    }
+    Ok(())
+}
+
+/// Every source, by name.
+pub fn manifest() -> Result<BTreeMap<String, Source>> {
+    Ok(serde_json::from_str(include_str!(
+        "../../datasets/manifest.json"
+    ))?)
+}
 
 /// One file, or a folder of files numbered from 1 at the `{}` in `path` and `address`.
 #[derive(Debug, Deserialize)]
@@ -21,7 +49,8 @@ pub struct Source {
 impl Source {
     /// The file, or the folder of numbered files, inside `folder`.
     pub fn location(&self, folder: &Path) -> PathBuf {
-        folder.join(self.path.split('/').next().unwrap_or_default())
+        let path = Path::new(&self.path);
+        folder.join(self.files.and(path.parent()).unwrap_or(path))
     }
 
     /// Fails unless the copy in `folder` is whole and has the manifest's checksum.
@@ -90,10 +119,9 @@ impl Source {
             String::from_utf8_lossy(&curl.stderr).trim()
         );
         self.verify(staging.path())?;
-        Ok(fs::rename(
-            self.location(staging.path()),
-            self.location(cache),
-        )?)
+        let location = self.location(cache);
+        fs::create_dir_all(location.parent().unwrap_or(cache))?;
+        Ok(fs::rename(self.location(staging.path()), location)?)
     }
 }
 
@@ -144,12 +172,11 @@ mod tests {
 
     #[test]
     fn a_good_file_is_cached() {
-        let (result, cache) = download("a.txt", &[("200 OK", 3, "abc")]);
-        result.unwrap();
-        assert_eq!(
-            fs::read_to_string(cache.path().join("a.txt")).unwrap(),
-            "abc"
-        );
+        for path in ["a.txt", "folder/a.txt"] {
+            let (result, cache) = download(path, &[("200 OK", 3, "abc")]);
+            result.unwrap();
+            assert_eq!(fs::read_to_string(cache.path().join(path)).unwrap(), "abc");
+        }
     }
 
     #[test]
