@@ -11,7 +11,7 @@ permissions:
   contents: read
 
 jobs:
-  # One abi3 wheel per platform serves every CPython from 3.10 on.
+  # One abi3 wheel per platform serves CPython from 3.10 on, except its free-threaded builds.
   wheel:
     strategy:
       fail-fast: false
@@ -22,8 +22,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - uses: PyO3/maturin-action@v1
@@ -34,7 +34,7 @@ jobs:
         run: |
           python -m pip install dist/*.whl pytest
           python -m pytest crates/python/tests/test_docs.py -k README
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.os }}
           path: dist
@@ -42,12 +42,12 @@ jobs:
   source:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: PyO3/maturin-action@v1
         with:
           command: sdist
           args: --out dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: source
           path: dist
