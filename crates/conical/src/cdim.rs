@@ -7,7 +7,7 @@ use conedim_core::{
 use conedim_diagnostics::Claim;
 use conedim_geometry::AngleSigns;
 
-use crate::survey::{Extent, Reach, Survey, length_error};
+use crate::survey::{Extent, Selection, Survey, length_error};
 use crate::{CITATION, adaptive, limits};
 
 /// The conical dimension as the paper computes it.
@@ -108,19 +108,19 @@ impl Cdim {
         centres: Centres,
         count_acute: bool,
     ) -> Result<(Estimate, Survey)> {
-        let reach = self.reach(analysis)?;
-        let survey = Survey::new(analysis, reach, centres, count_acute)?;
+        let selection = self.selection(analysis)?;
+        let survey = Survey::new(analysis, selection, centres, count_acute)?;
         let chosen = Self {
-            extent: Some(reach.extent),
-            epsilon: Some(reach.epsilon),
+            extent: Some(selection.extent),
+            epsilon: Some(selection.epsilon),
         };
         let mut claim = Claim::new(survey.mean());
-        claim.limits.extend(limits::doubt(analysis, &survey));
+        claim.limits.extend(limits::diagnose(analysis, &survey));
         let estimate = claim.judge(&chosen, analysis)?;
         Ok((estimate, survey))
     }
 
-    fn reach(&self, analysis: &Analysis<'_>) -> Result<Reach> {
+    fn selection(&self, analysis: &Analysis<'_>) -> Result<Selection> {
         let epsilon = match self.epsilon {
             Some(epsilon) if epsilon.is_finite() && epsilon >= 0.0 => epsilon,
             Some(epsilon) => {
@@ -134,7 +134,7 @@ impl Cdim {
             Some(extent) => extent,
             None => Extent::Count(adaptive::k(analysis, epsilon)?),
         };
-        Ok(Reach { extent, epsilon })
+        Ok(Selection { extent, epsilon })
     }
 }
 
@@ -188,19 +188,19 @@ impl Method for Cdim {
 
 impl Estimator for Cdim {
     fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate> {
-        let reach = self.reach(analysis)?;
+        let selection = self.selection(analysis)?;
         let chosen = Self {
-            extent: Some(reach.extent),
-            epsilon: Some(reach.epsilon),
+            extent: Some(selection.extent),
+            epsilon: Some(selection.epsilon),
         };
         // A search passes over every point within epsilon before it finds a neighbour.
-        let (centres, sampled) = match reach.epsilon {
+        let (centres, sampled) = match selection.epsilon {
             0.0 => (analysis.centres(None), None),
             epsilon => analysis.affordable_centres(epsilon)?,
         };
         let (mut estimate, survey) = chosen.survey(analysis, centres.clone(), false)?;
         estimate.pointwise = if sampled.is_some() && analysis.settings().pointwise {
-            let all = Survey::new(analysis, reach, Centres::All, false)?;
+            let all = Survey::new(analysis, selection, Centres::All, false)?;
             analysis.pointwise(&Centres::All, &all.values())
         } else {
             analysis.pointwise(&centres, &survey.values())
@@ -210,8 +210,8 @@ impl Estimator for Cdim {
     }
 
     fn local(&self, analysis: &Analysis<'_>, _: &Estimate) -> Result<Option<LocalFormula>> {
-        let reach = self.reach(analysis)?;
-        let Extent::Count(k) = reach.extent else {
+        let selection = self.selection(analysis)?;
+        let Extent::Count(k) = selection.extent else {
             return Ok(None);
         };
         let monitor = analysis.settings().monitor.clone();
@@ -221,6 +221,6 @@ impl Estimator for Cdim {
             AngleSigns::default().folded_obtuse_clique_unless(gram, length_error(&around), &stop)
                 as f64
         });
-        Ok(Some(formula.skipping(reach.epsilon)))
+        Ok(Some(formula.skipping(selection.epsilon)))
     }
 }

@@ -13,6 +13,7 @@ mod tables;
 mod text;
 mod wording;
 
+pub use conedim;
 pub use figures::{FigureFiles, figures};
 pub use html::html;
 pub use points::{Carried, PointsWriter, write_points};

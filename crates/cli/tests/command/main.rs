@@ -1,9 +1,9 @@
 //! Tests that run the binary as a user would.
 
 mod bad_input;
-#[cfg(unix)]
 mod columns;
 mod compare;
+#[cfg(unix)]
 mod examples;
 mod figures;
 mod habits;
@@ -12,6 +12,7 @@ mod interruptions;
 mod outputs;
 mod queries;
 mod real_data;
+mod released;
 mod report;
 mod sandbox;
 mod series;
