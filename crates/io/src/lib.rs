@@ -44,7 +44,7 @@ pub use inputs::files;
 pub use limit::memory_limit;
 pub use matrix::Matrix;
 pub use options::{Decimal, Delimiter, PointsIn, ReadOptions};
-pub use read::{read, read_all};
+pub use read::{arrays, read, read_all, read_column};
 pub use shards::Shards;
 pub use sparse::{Csr, CsrView, MAX_TABLE_COLUMNS, Sparse};
 pub use table::{Content, Plan, declared_columns, left_out_columns};

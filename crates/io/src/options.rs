@@ -26,6 +26,9 @@ pub struct ReadOptions {
     pub resize: Option<[u32; 2]>,
     /// Keep constant columns. They change angles about the origin, so the cosine metric needs them.
     pub keep_constant: bool,
+    /// Keep every column of numbers, counters, IDs and constants included, and take rows as points.
+    /// A few rows say too little for the rules that judge by values.
+    pub keep_bookkeeping: bool,
     /// The rows are a time series, so a column that rises in every row is its clock, whatever its name.
     pub is_series: bool,
     /// Text: whether the first row holds the column names.

@@ -21,6 +21,10 @@ impl Entry {
             may_be_points,
         }
     }
+
+    pub fn is_matrix(&self) -> bool {
+        self.may_be_points && self.shape.iter().filter(|&&len| len > 1).count() > 1
+    }
 }
 
 /// The index of the entry named `wanted`, or of the only one that can be points.

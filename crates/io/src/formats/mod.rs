@@ -25,4 +25,4 @@ mod vecs;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
-pub(crate) use read::read;
+pub(crate) use read::{entries, read};

@@ -12,15 +12,22 @@ use crate::array::{Entry, choose, count};
 use crate::error::{Error, Result, bail};
 use crate::{Dataset, ReadOptions};
 
-type Archive = ZipArchive<BufReader<File>>;
+pub(super) type Archive = ZipArchive<BufReader<File>>;
 
 pub(super) fn read(mut archive: Archive, options: &ReadOptions) -> Result<Dataset> {
-    let members = archive.file_names().map(|name| name.map(String::from));
-    let members: Vec<String> = members.collect::<Result<_, _>>().map_err(damaged)?;
-    let has = |name: &str| members.iter().any(|member| member == name);
+    let has = |name: &str| archive.index_for_name(name).is_some();
     if has("format.npy") && has("shape.npy") && has("data.npy") && options.array.is_none() {
         return read_sparse(&mut archive, options);
     }
+    let entries = entries(&mut archive)?;
+    let name = &entries[choose(&entries, options.array.as_deref())?].name;
+    let (mut reader, size) = member(&mut archive, name)?;
+    npy::read(&mut reader, Some(size), options)
+}
+
+pub(super) fn entries(archive: &mut Archive) -> Result<Vec<Entry>> {
+    let members = archive.file_names().map(|name| name.map(String::from));
+    let members: Vec<String> = members.collect::<Result<_, _>>().map_err(damaged)?;
     if members.iter().any(|name| name.ends_with("/data.pkl")) {
         bail!(
             Unsupported,
@@ -29,12 +36,9 @@ pub(super) fn read(mut archive: Archive, options: &ReadOptions) -> Result<Datase
     }
     let mut entries = Vec::new();
     for name in members.iter().filter_map(|name| name.strip_suffix(".npy")) {
-        let header = Header::read(&mut member(&mut archive, name)?.0)?;
-        entries.push(Entry::new(
-            name.into(),
-            header.shape.clone(),
-            header.is_text(),
-        ));
+        let header = Header::read(&mut member(archive, name)?.0)?;
+        let is_text = header.is_text();
+        entries.push(Entry::new(name.into(), header.shape, is_text));
     }
     if entries.is_empty() {
         bail!(
@@ -42,9 +46,7 @@ pub(super) fn read(mut archive: Archive, options: &ReadOptions) -> Result<Datase
             "this zip archive holds no .npy arrays; unpack it first"
         );
     }
-    let name = &entries[choose(&entries, options.array.as_deref())?].name;
-    let (mut reader, size) = member(&mut archive, name)?;
-    npy::read(&mut reader, Some(size), options)
+    Ok(entries)
 }
 
 /// A reader of the array `name`, and its size.

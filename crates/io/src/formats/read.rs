@@ -6,12 +6,13 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
+use crate::array::Entry;
 use crate::error::{Error, Result, bail};
 use crate::inputs::{Input, kind};
 use crate::source::{Format, Source};
 use crate::table::oriented;
 use crate::text::records::comment;
-use crate::{Dataset, ReadOptions, text};
+use crate::{Dataset, ReadOptions, memory, text};
 
 /// Evaluates `$read` if the build has the feature, and otherwise says that it lacks it.
 macro_rules! with_feature {
@@ -60,7 +61,10 @@ pub(crate) fn read(input: &Input, options: &ReadOptions) -> Result<Dataset> {
     match format {
         Format::Npy => super::npy::read(&mut source.reader, source.size, options),
         Format::Idx => super::idx::read(&mut source.reader, source.size, options),
-        Format::Zip => read_zip(source.into_file()?, options),
+        Format::Zip => match open_zip(source.into_file()?)? {
+            Zip::Arrays(archive) => super::npz::read(archive, options),
+            Zip::Workbook(file) => with_feature!("workbooks", super::workbook::read(file, options)),
+        },
         Format::Safetensors => super::safetensors::read(source.into_file()?, options),
         Format::Mat => super::mat::read(source.into_file()?, options),
         Format::Hdf5 | Format::Mat73 => with_feature!(
@@ -77,7 +81,7 @@ pub(crate) fn read(input: &Input, options: &ReadOptions) -> Result<Dataset> {
         ),
         Format::Xls => with_feature!(
             "workbooks",
-            super::workbook::read(source.into_file()?, 0, options)
+            super::workbook::read(source.into_file()?, options)
         ),
         Format::Ply => with_feature!("ply", super::clouds::ply::read(source.reader, options)),
         Format::Pcd => with_feature!("pcd", super::clouds::pcd::read(source.reader, options)),
@@ -89,21 +93,44 @@ pub(crate) fn read(input: &Input, options: &ReadOptions) -> Result<Dataset> {
     }
 }
 
-fn read_zip(file: File, options: &ReadOptions) -> Result<Dataset> {
+/// The arrays of a file that can hold several.
+pub(crate) fn entries(input: &Input) -> Result<Vec<Entry>> {
+    if !input.images.is_empty() {
+        return Ok(Vec::new());
+    }
+    let source = Source::open(&input.path)?;
+    match source.format()? {
+        Format::Zip => match open_zip(source.into_file()?)? {
+            Zip::Arrays(mut archive) => super::npz::entries(&mut archive),
+            Zip::Workbook(file) => with_feature!("workbooks", super::workbook::entries(file)),
+        },
+        Format::Xls => with_feature!("workbooks", super::workbook::entries(source.into_file()?)),
+        Format::Safetensors => super::safetensors::entries(source.into_file()?),
+        Format::Mat => super::mat::entries(source.into_file()?),
+        format @ (Format::Hdf5 | Format::Mat73) => with_feature!(
+            "hdf5",
+            super::hdf5::entries(source.into_file()?, format == Format::Mat73)
+        ),
+        _ => Ok(Vec::new()),
+    }
+}
+
+enum Zip {
+    Arrays(super::npz::Archive),
+    Workbook(File),
+}
+
+fn open_zip(file: File) -> Result<Zip> {
     let archive =
         ZipArchive::new(BufReader::new(file)).map_err(|error| Error::damaged("zip", error))?;
-    if ["xl/workbook.xml", "xl/workbook.bin", "content.xml"]
-        .iter()
-        .any(|name| archive.index_for_name(name).is_some())
-    {
-        return with_feature!("workbooks", {
-            let unpacked = archive
-                .decompressed_size()
-                .map_or(0, |size| size.try_into().unwrap_or(usize::MAX));
-            super::workbook::read(archive.into_inner().into_inner(), unpacked, options)
-        });
+    let has = |name: &str| archive.index_for_name(name).is_some();
+    if !(has("xl/workbook.xml") || has("xl/workbook.bin") || has("content.xml")) {
+        return Ok(Zip::Arrays(archive));
     }
-    super::npz::read(archive, options)
+    // The cells take about twice the size of the workbook's parts.
+    let unpacked = archive.decompressed_size().unwrap_or_default();
+    memory::check_fits::<[u8; 2]>(unpacked.try_into().unwrap_or(usize::MAX))?;
+    Ok(Zip::Workbook(archive.into_inner().into_inner()))
 }
 
 #[cfg_attr(not(feature = "matrix-market"), allow(unused_variables))]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
-use safetensors::tensor::{Dtype, Metadata};
+use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 
 use crate::array::{Entry, Layout, Number, choose};
 use crate::error::{Result, bail, error};
@@ -15,12 +15,16 @@ use crate::{Dataset, ReadOptions};
 /// The format's own limit.
 const MAX_HEADER: u64 = 100_000_000;
 
-pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
-    let size = file.metadata()?.len();
+pub(super) fn entries(mut file: File) -> Result<Vec<Entry>> {
+    Ok(list(&mut file)?.0)
+}
+
+/// Reads the header, after which the values start.
+fn list(file: &mut File) -> Result<(Vec<Entry>, Vec<TensorInfo>)> {
     let mut length = [0; 8];
     file.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);
-    if length > MAX_HEADER.min(size) {
+    if length > MAX_HEADER.min(file.metadata()?.len()) {
         bail!(
             Malformed,
             "the file is truncated or damaged: it claims a header of {length} bytes"
@@ -30,14 +34,16 @@ pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
     file.read_exact(&mut text)?;
     let header: Metadata = serde_json::from_slice(&text)
         .map_err(|error| error!(Malformed, "the safetensors header is damaged: {error}"))?;
-    let tensors = BTreeMap::from_iter(header.tensors());
-    let entries: Vec<Entry> = tensors
-        .iter()
-        .map(|(name, tensor)| Entry::new(name.clone(), tensor.shape.clone(), false))
-        .collect();
+    let tensors = BTreeMap::from_iter(header.tensors()).into_iter();
+    Ok(tensors
+        .map(|(name, info)| (Entry::new(name, info.shape.clone(), false), info.clone()))
+        .unzip())
+}
 
-    let name = &entries[choose(&entries, options.array.as_deref())?].name;
-    let tensor = tensors[name];
+pub(super) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
+    let (size, (entries, tensors)) = (file.metadata()?.len(), list(&mut file)?);
+    let index = choose(&entries, options.array.as_deref())?;
+    let (name, tensor) = (&entries[index].name, &tensors[index]);
     let Some(number) = number(tensor.dtype) else {
         bail!(
             Unsupported,
@@ -50,7 +56,8 @@ pub(crate) fn read(mut file: File, options: &ReadOptions) -> Result<Dataset> {
         shape: tensor.shape.clone(),
         column_major: false,
     };
-    let start = (8 + length)
+    let start = file
+        .stream_position()?
         .saturating_add(tensor.data_offsets.0 as u64)
         .min(size);
     file.seek(SeekFrom::Start(start))?;

@@ -11,17 +11,20 @@ use crate::array::{Entry, choose};
 use crate::error::{Error, Result};
 use crate::guard::guarded;
 use crate::text::cell::is_number;
-use crate::{Dataset, Delimiter, ReadOptions, memory, table, text};
+use crate::{Dataset, Delimiter, ReadOptions, table, text};
 
 const FORMAT: &str = "workbook";
 
-/// `unpacked` is the size of the workbook's parts, which its cells take about twice.
-pub(super) fn read(mut file: File, unpacked: usize, options: &ReadOptions) -> Result<Dataset> {
-    memory::check_fits::<[u8; 2]>(unpacked)?;
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    let (sheet, notes) = guarded(FORMAT, || chosen_sheet(&bytes, options.array.as_deref()))?;
+pub(super) fn entries(file: File) -> Result<Vec<Entry>> {
+    Ok(guarded(FORMAT, || sheets(file))?.0)
+}
+
+/// Reads the sheet that the options name, or the only visible one with numbers.
+pub(super) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
+    let (entries, mut ranges) = guarded(FORMAT, || sheets(file))?;
+    let index = choose(&entries, options.array.as_deref())?;
+    let has_others = ranges.iter().filter(|range| !range.is_empty()).count() > 1;
+    let sheet = ranges.swap_remove(index);
     let tabbed = ReadOptions {
         delimiter: Some(Delimiter::Byte(b'\t')),
         ..options.clone()
@@ -29,19 +32,26 @@ pub(super) fn read(mut file: File, unpacked: usize, options: &ReadOptions) -> Re
     let mut dataset = table::oriented(&tabbed, |options| {
         text::read(&mut as_text(sheet).as_bytes(), options)
     })?;
-    dataset.notes.extend(notes);
+    if has_others && options.array.is_none() {
+        let name = &entries[index].name;
+        dataset
+            .notes
+            .push(format!("Read the sheet {name:?}; --array reads another."));
+    }
     Ok(dataset)
 }
 
-/// The sheet named `wanted`, or the only visible one with numbers, and a note if there are others.
-fn chosen_sheet(bytes: &[u8], wanted: Option<&str>) -> Result<(Range<Data>, Option<String>)> {
+fn sheets(mut file: File) -> Result<(Vec<Entry>, Vec<Range<Data>>)> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
     let damaged = |error| {
         Error::damaged(
             FORMAT,
             format_args!("{error}; if it has a password, save it without"),
         )
     };
-    let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
+    let mut workbook = open_workbook_auto_from_rs(Cursor::new(&bytes[..])).map_err(damaged)?;
     let sheets: Vec<_> = workbook
         .sheets_metadata()
         .iter()
@@ -78,16 +88,7 @@ fn chosen_sheet(bytes: &[u8], wanted: Option<&str>) -> Result<(Range<Data>, Opti
         ));
         ranges.push(range);
     }
-    let index = choose(&entries, wanted)?;
-    let has_others = ranges.iter().filter(|range| !range.is_empty()).count() > 1;
-    let note = format!(
-        "Read the sheet {:?}; --array reads another.",
-        entries[index].name
-    );
-    Ok((
-        ranges.swap_remove(index),
-        (has_others && wanted.is_none()).then_some(note),
-    ))
+    Ok((entries, ranges))
 }
 
 fn as_text(sheet: Range<Data>) -> String {

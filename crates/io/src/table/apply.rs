@@ -85,6 +85,7 @@ pub(crate) fn oriented(
         columns: Vec::new(),
         group_by: None,
         keep_constant: true,
+        keep_bookkeeping: false,
         is_series: false,
         ..options.clone()
     };

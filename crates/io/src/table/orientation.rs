@@ -24,7 +24,7 @@ pub(crate) fn check_orientation(dataset: &mut Dataset, options: &ReadOptions) ->
         );
     }
     let is_table = dataset.image_shape.is_none() && !matches!(matrix, Matrix::Sparse(_));
-    if options.points_in.is_some() || !is_table || columns <= rows {
+    if options.points_in.is_some() || options.keep_bookkeeping || !is_table || columns <= rows {
         return Ok(());
     }
     let judged = |len: usize| (0..len).step_by(len.div_ceil(MOST_JUDGED));

@@ -17,7 +17,7 @@ const MAX_NAMELESS: usize = 64;
 ///
 /// [`read`](crate::read) applies this to every format. At least one column always stays, and a
 /// distance matrix loses only its column of row labels. Of the options, `keep_constant` and
-/// `is_series` apply, and any choice of `columns` turns the rules off.
+/// `is_series` apply, and `keep_bookkeeping` or any choice of `columns` turns the rules off.
 ///
 /// ```
 /// use conedim_io::{ReadOptions, Reason, left_out_columns};
@@ -37,7 +37,8 @@ pub fn left_out_columns<T: Copy + Into<f64>>(
     options: &ReadOptions,
 ) -> Vec<(usize, Reason)> {
     let (rows, columns) = values.dim();
-    if !options.columns.is_empty() || rows < 2 || columns < 2 || has_zero_diagonal(values) {
+    let is_chosen = options.keep_bookkeeping || !options.columns.is_empty();
+    if is_chosen || rows < 2 || columns < 2 || has_zero_diagonal(values) {
         return Vec::new();
     }
     if has_zero_diagonal(values.slice(s![.., 1..])) {

@@ -1,6 +1,7 @@
 //! The readers and writers, through the public API.
 
 mod arrays;
+mod contents;
 mod damage;
 mod folders;
 mod formats;

@@ -12,8 +12,12 @@ use crate::array::{Entry, choose};
 use crate::error::{Result, bail, error};
 use crate::{Dataset, ReadOptions};
 
-pub(crate) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
-    let mut file = MatFile::open(file)?;
+pub(super) fn entries(file: File) -> Result<Vec<Entry>> {
+    Ok(list(&mut MatFile::open(file)?)?.0)
+}
+
+/// Every array, and the offset of the variable that holds it.
+fn list(file: &mut MatFile) -> Result<(Vec<Entry>, Vec<u64>)> {
     let (mut entries, mut variables) = (Vec::new(), Vec::new());
     let mut next = Some(elements::FIRST_VARIABLE);
     while let Some(offset) = next {
@@ -23,6 +27,12 @@ pub(crate) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
             Ok(())
         })?;
     }
+    Ok((entries, variables))
+}
+
+pub(super) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
+    let mut file = MatFile::open(file)?;
+    let (entries, variables) = list(&mut file)?;
     let index = choose(&entries, options.array.as_deref())?;
     let chosen = &entries[index];
 
