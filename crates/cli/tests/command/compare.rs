@@ -134,7 +134,7 @@ fn one_search_gives_the_errors_that_rerunning_would() {
 fn groups_and_windows_get_the_profile_in_natural_order() {
     let sandbox = Sandbox::new();
     let parts = [(6, 500), (2, 300), (4, 400), (3, 20)].map(|(d, n)| gaussian(d, n, d as u64));
-    let all = concatenate(Axis(0), &parts.each_ref().map(Array2::view)).unwrap();
+    let all = concatenate(Axis(0), &parts.each_ref().map(|it| it.view())).unwrap();
     let label = |row| match row {
         0..500 => "layer10,",
         500..800 => "layer2,",
