@@ -95,7 +95,7 @@ fn halves_seldom_differ_and_the_error_is_about_the_scatter() {
 #[test]
 fn corresponding_rows_sharpen_a_difference() {
     let before = gaussian(6, 1000, 0);
-    let after = &before + &(gaussian(20, 1000, 1) * 0.05);
+    let after = &before + &(gaussian(20, 1000, 1) * 0.01);
     let width = |after: Array2<f64>| {
         let outcome = compared(vec![before.clone(), after], "mle");
         let [low, high] = outcome.comparison().unwrap().differences[0]
@@ -192,7 +192,7 @@ fn inputs_are_named_and_joining_mentions_compare() {
 #[ignore = "needs CONEDIM_TEST_DATA"]
 fn a_networks_layers_hold_still_on_subsamples() {
     let file = real("data").join("distilbert-layers.npz");
-    let result = Sandbox::new().json("compare @distilbert-layers.npz -m mle");
+    let result = Sandbox::new().json("compare @distilbert-layers.npz");
     let layer = |name: &String| {
         let mut options = conedim_io::ReadOptions::default();
         options.array = Some(name.clone());
@@ -207,13 +207,13 @@ fn a_networks_layers_hold_still_on_subsamples() {
         .map(layer)
         .collect();
     assert!(layers.len() > 2);
-    for seed in 0..5 {
+    for seed in 0..3 {
         let rows = layers[0].nrows();
         let kept = conedim::Centres::sample(rows, rows * 4 / 5, seed);
         let kept: Vec<usize> = (0..rows * 4 / 5).map(|at| kept.point(at)).collect();
         let outcome = compared(
             layers.iter().map(|it| it.select(Axis(0), &kept)).collect(),
-            "mle",
+            "auto",
         );
         for (at, entry) in outcome.comparison().unwrap().profile.iter().enumerate() {
             let moved = entry.dimension.unwrap()

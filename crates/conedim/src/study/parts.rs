@@ -9,7 +9,7 @@ use super::estimate::{chose_standardizing, failure};
 use super::task::Job;
 use super::{Column, Dimensions, Finding, Group, Input, Options, Outcome, Source, Study, Task};
 use crate::auto::Scaling;
-use crate::{Error, Note, Points, Result, Space, Verdict};
+use crate::{Error, Note, Points, Result, Space, Subject, Verdict};
 
 /// Parts of up to this many rows cannot keep several threads busy, so they run side by side.
 const SMALL_PART: usize = 4000;
@@ -164,9 +164,10 @@ impl Whole<'_> {
         let Job::Estimate(methods) = &task.job else {
             return Ok(None);
         };
-        let Some(method) = methods.for_profile() else {
+        // The graph of a series has no neighbourhoods to hold to one scale.
+        if methods.subject() == Subject::Graph {
             return Ok(None);
-        };
+        }
         let size = |group: &Group| group.outcome.input.points.unwrap_or(0);
         let (mut parts, groups): (Vec<&Part>, Vec<&Group>) = parts
             .iter()
@@ -195,6 +196,10 @@ impl Whole<'_> {
 
         let numbers: Option<Vec<f64>> = parts.iter().map(|it| it.label.parse().ok()).collect();
         parts.sort_by(|a, b| natural_order(&a.label, &b.label, numbers.is_some()));
+        // The error of a method with no local formula would cost twenty times the parts' own results.
+        let (first, default) = (methods.asked(Scaling::None)[0].as_ref(), terms.method());
+        let is_local = first.subject() == Subject::Points && first.info().pointwise;
+        let method = if is_local { first } else { &default };
         let profiler = Profiler::new(method, &terms, parts.len());
         let measured = map_parts(&parts, |part| {
             let resampling = match part.span {

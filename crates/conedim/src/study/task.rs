@@ -1,7 +1,6 @@
 //! What to do with the data.
 
 use crate::auto::Scaling;
-use crate::classical::Mle;
 use crate::structure::Separate;
 use crate::{
     Argument, Detector, Duplicates, Estimator, Feature, Method, Needs, Options, Result, Subject,
@@ -32,14 +31,12 @@ pub(super) enum PerRow {
 }
 
 pub(super) struct Estimators {
-    /// At least one. The first gives the answer.
+    /// The first gives the answer.
     asked: Vec<Box<dyn Estimator>>,
     /// The same methods for data whose scale the user has chosen, which none of them may change.
     unscaled: Vec<Box<dyn Estimator>>,
     /// Run on a sample, for comparison only.
     pub companions: Vec<Box<dyn Estimator>>,
-    /// Gives a profile across data sets where the first method cannot.
-    at_one_scale: Mle,
 }
 
 impl Estimators {
@@ -67,33 +64,36 @@ impl Estimators {
             asked: all(asked)?,
             unscaled,
             companions: all(companions)?,
-            at_one_scale: Mle::default(),
         })
     }
 
-    /// The methods for a comparison, and whether the user left the columns' units to it. One that
-    /// chooses its own scale for each data set cannot come first.
-    pub fn comparable<S: AsRef<str>>(methods: &[S]) -> Result<(Self, bool)> {
-        let mut names: Vec<&str> = methods.iter().map(AsRef::as_ref).collect();
-        let Some(first) = names.first() else {
-            return Ok((Self::new(&["mle"], &["auto:scale=none"])?, true));
-        };
-        let is_adaptive = registry::estimator(first)?.subject() == Subject::Set;
-        if is_adaptive {
-            names.insert(0, "mle");
-        }
-        Ok((Self::new(&names, &[])?, is_adaptive))
+    /// The methods that the user named for a comparison, which may be none.
+    pub fn compared<S: AsRef<str>>(methods: &[S]) -> Result<Self> {
+        let names: Vec<&str> = methods.iter().map(AsRef::as_ref).collect();
+        Self::new(
+            &names,
+            if names.is_empty() {
+                &["auto:scale=none"]
+            } else {
+                &[]
+            },
+        )
     }
 
-    /// The method for a profile across groups or windows, which must not cost many times their own
-    /// results. The graph of a series has no neighbours, and so no profile.
-    pub fn for_profile(&self) -> Option<&dyn Estimator> {
-        let first = self.asked[0].as_ref();
-        match first.subject() {
-            Subject::Graph => None,
-            Subject::Points if first.info().pointwise => Some(first),
-            _ => Some(&self.at_one_scale),
-        }
+    /// What the first method gives the dimension of. With no method, that is `auto`'s subject.
+    pub fn subject(&self) -> Subject {
+        self.asked
+            .first()
+            .map_or(Subject::Set, |first| first.subject())
+    }
+
+    /// The methods that were asked for, none of which scales the columns, after `first` if there is one; and
+    /// the companions.
+    pub fn into_unscaled(self, first: Option<Box<dyn Estimator>>) -> [Vec<Box<dyn Estimator>>; 2] {
+        [
+            first.into_iter().chain(self.unscaled).collect(),
+            self.companions,
+        ]
     }
 
     pub fn asked(&self, scale: Scaling) -> &[Box<dyn Estimator>] {

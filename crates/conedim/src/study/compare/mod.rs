@@ -12,7 +12,7 @@ use super::{Compared, Finding, Input, Options, Outcome, Source, Study};
 use crate::auto::{Scaling, has_mixed_units};
 use crate::periods::Periods;
 use crate::series::{Embed, Embedding};
-use crate::{Error, Note, NoteCode, Points, Result, Verdict, neighbors};
+use crate::{Error, Note, NoteCode, Points, Result, Subject, Verdict, neighbors};
 
 /// One of the inputs of [`compare`].
 #[derive(Debug, Clone)]
@@ -35,7 +35,8 @@ pub fn compare<S: AsRef<str>>(
     methods: &[S],
     options: &Options,
 ) -> Result<Outcome> {
-    let (methods, may_standardize) = Estimators::comparable(methods)?;
+    let methods = Estimators::compared(methods)?;
+    let is_adaptive = methods.subject() == Subject::Set;
     if sets.len() < 2 {
         let message = "a comparison needs at least two data sets";
         return Err(Error::Usage(message.into()));
@@ -62,7 +63,7 @@ pub fn compare<S: AsRef<str>>(
     }
 
     let is_mixed = |(_, study): &&(String, Study<'_>)| has_mixed_units(&study.analysis);
-    let standardize = may_standardize
+    let standardize = is_adaptive
         && options.scale == Scaling::Auto
         && 2 * studies.iter().filter(is_mixed).count() > studies.len();
     let sizes = studies.iter().map(|(_, study)| study.analysis.len());
@@ -70,14 +71,15 @@ pub fn compare<S: AsRef<str>>(
         .expect("each data set has enough points");
     notes.extend(terms.notes());
     let resampling = Resampling::of(&options, longest);
-    let asked = methods.asked(Scaling::None);
+    let first = is_adaptive.then(|| Box::new(terms.method()) as _);
+    let [asked, companions] = methods.into_unscaled(first);
     let profiler = Profiler::new(asked[0].as_ref(), &terms, studies.len());
     let (mut results, mut profile) = (Vec::new(), Vec::new());
     for (name, study) in studies {
         let read = || {
             let study = terms.impose(&study)?;
             profiler.prepare(&study)?;
-            let mut outcome = study.estimate(asked, &methods.companions, PerRow::None)?;
+            let mut outcome = study.estimate(&asked, &companions, PerRow::None)?;
             outcome.add_source(&study.source);
             let estimate = &outcome.estimates()[0];
             Ok((

@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::auto::Scaling;
+use crate::classical::Mle;
 use crate::jackknife::GROUPS;
 use crate::study::{Options, Study};
 use crate::{Note, NoteCode, Result};
@@ -62,6 +63,13 @@ impl Terms {
             standardize,
             rank_of_row,
         })
+    }
+
+    /// The method where the user leaves that open. Its neighbourhoods hold a fiftieth of the points,
+    /// so that they keep their radius in a sample of another size. Fewer than 20 neighbours would be
+    /// noisy, and more than 64 slow.
+    pub fn method(&self) -> Mle {
+        Mle::default().k((self.points / 50).clamp(20, 64))
     }
 
     /// What they do to the data.
