@@ -43,7 +43,8 @@ fn estimate(points: &Array2<f64>) -> Estimate {
     analysis.run(&Auto::default()).unwrap()
 }
 
-/// The interval holds `truth`, whatever the verdict.
+/// The interval holds `truth` and says something: a reliable one is narrow, and any other spans at
+/// most a factor of 4.
 #[track_caller]
 fn assert_covers(estimate: &Estimate, truth: f64) {
     let [low, high] = estimate.interval.unwrap();
@@ -52,6 +53,15 @@ fn assert_covers(estimate: &Estimate, truth: f64) {
         "{truth} is not in {low}..{high}: {:?}",
         estimate.explanation
     );
+    let says_something = match estimate.verdict {
+        Verdict::Reliable => is_narrow([low, high], truth),
+        _ => high <= 4.0 * low,
+    };
+    assert!(says_something, "{low}..{high} is too wide");
+}
+
+fn is_narrow([low, high]: [f64; 2], truth: f64) -> bool {
+    high - low <= (0.3 * truth).max(1.0)
 }
 
 #[track_caller]
@@ -59,9 +69,8 @@ fn assert_reliable(estimate: &Estimate, truth: f64, tolerance: f64) {
     let [low, high] = estimate.interval.unwrap();
     let is_right =
         (estimate.dimension() - truth).abs() <= tolerance && (low..=high).contains(&truth);
-    let is_narrow = high - low <= (0.3 * truth).max(1.0);
     assert!(
-        is_right && is_narrow && estimate.verdict == Verdict::Reliable,
+        is_right && is_narrow([low, high], truth) && estimate.verdict == Verdict::Reliable,
         "expected {truth}, got {:?} in {low}..{high}, {}: {:?}",
         estimate.dimension,
         estimate.verdict,
