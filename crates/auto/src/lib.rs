@@ -2,6 +2,7 @@
 
 mod explain;
 mod linear;
+mod local;
 mod method;
 mod parts;
 mod trajectory;
@@ -14,5 +15,5 @@ pub use conedim_core::{
 };
 pub use {conedim_core, ndarray};
 
-pub use method::Auto;
+pub use method::{Auto, has_mixed_units};
 pub use units::Scaling;

@@ -6,6 +6,7 @@ pub mod model;
 mod number;
 mod posterior;
 mod reference;
+mod support;
 
 // The types in this crate's signatures, so that it is the only dependency needed.
 pub use conedim_core::{
@@ -17,3 +18,4 @@ pub use {conedim_core, ndarray};
 pub use claim::Claim;
 pub use number::number;
 pub use reference::{Gap, Reference, hull};
+pub use support::Support;

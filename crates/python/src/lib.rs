@@ -10,6 +10,7 @@ mod failure;
 mod outcome;
 mod stream;
 mod study;
+mod together;
 mod work;
 
 use conedim::synth::Recipe;
@@ -25,13 +26,15 @@ mod _native {
     #[pymodule_export]
     use super::failure::TooFewPointsError;
     #[pymodule_export]
-    use super::outcome::Outcome;
+    use super::outcome::{Outcome, write_files};
     #[pymodule_export]
     use super::stream::{
         bookkeeping_columns, merge_candidates, search_block, stream, wrapped_columns,
     };
     #[pymodule_export]
     use super::study::{Study, Task};
+    #[pymodule_export]
+    use super::together::{Scorer, compare};
     #[pymodule_export]
     use super::{catalog, default_options, synth};
 

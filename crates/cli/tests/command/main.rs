@@ -2,12 +2,15 @@
 
 mod bad_input;
 mod columns;
+mod compare;
 #[cfg(unix)]
 mod examples;
+mod figures;
 mod habits;
 mod hard_inputs;
 mod interruptions;
 mod outputs;
+mod queries;
 mod real_data;
 mod released;
 mod report;
