@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
+#[cfg(feature = "sprs")]
 use sprs::{CsMatI, CsMatViewI};
 
 use crate::simd::{low_bits, vectorized};
@@ -65,8 +66,8 @@ pub(crate) use with_values;
 
 /// A matrix with one point per row, borrowed or owned.
 ///
-/// Made with `into()` from an `ndarray` view or array, or from a sparse `sprs` matrix. Row-major
-/// input is not copied.
+/// Made with `into()` from an `ndarray` view or array, or with the feature `sprs` from a sparse
+/// matrix. Row-major input is not copied.
 #[derive(Debug, Clone)]
 pub struct Points<'a> {
     pub(crate) values: Values<'a>,
@@ -377,6 +378,7 @@ impl<T: Element> From<Array2<T>> for Points<'_> {
     }
 }
 
+#[cfg(feature = "sprs")]
 impl<'a, T: Element + Default> From<CsMatViewI<'a, T, u32, usize>> for Points<'a> {
     fn from(view: CsMatViewI<'a, T, u32, usize>) -> Self {
         if view.is_csc() {
@@ -394,6 +396,7 @@ impl<'a, T: Element + Default> From<CsMatViewI<'a, T, u32, usize>> for Points<'a
     }
 }
 
+#[cfg(feature = "sprs")]
 impl<T: Element + Default> From<CsMatI<T, u32, usize>> for Points<'_> {
     fn from(matrix: CsMatI<T, u32, usize>) -> Self {
         let matrix = matrix.into_csr();

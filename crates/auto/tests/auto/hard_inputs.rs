@@ -29,7 +29,7 @@ fn copies_and_near_copies_are_merged() {
             estimate
                 .notes
                 .iter()
-                .any(|note| note.code.as_str().contains("duplicates"))
+                .any(|note| note.code.to_string().contains("duplicates"))
         );
     }
 }

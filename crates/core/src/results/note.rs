@@ -35,9 +35,8 @@ impl Note {
 
 /// The kind of a [`Note`]. It is stored, printed and compared with text as its kebab-case name.
 /// Stored results hold these names, so none is ever removed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum NoteCode {
     // Reading and preparing the data.
@@ -178,21 +177,16 @@ impl NoteCode {
             Duplicates | NearDuplicates | Standardized | Embedded | EmbeddingChosen | Gaps
         )
     }
-
-    /// Its name, such as `near-duplicates`.
-    pub fn as_str(self) -> &'static str {
-        self.into()
-    }
 }
 
 impl fmt::Display for NoteCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        self.serialize(f)
     }
 }
 
 impl PartialEq<&str> for NoteCode {
     fn eq(&self, name: &&str) -> bool {
-        self.as_str() == *name
+        self.to_string().as_str() == *name
     }
 }

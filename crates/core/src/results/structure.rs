@@ -15,11 +15,8 @@ pub enum Feature {
 }
 
 /// How sheets or branches meet.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum JunctionKind {
     /// Each carries on beyond the other.
     Crossing,
@@ -35,7 +32,7 @@ impl JunctionKind {
 
     /// Its name, such as `fork`.
     pub fn as_str(self) -> &'static str {
-        self.into()
+        ["crossing", "fork", "crease"][self as usize]
     }
 }
 

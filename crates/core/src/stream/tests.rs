@@ -127,7 +127,7 @@ fn copies_and_near_copies_are_merged_in_any_order_of_blocks() {
             let mut blocks = sliced(&copied, block, apart);
             let streamed = analyze(&mut blocks, &NEEDS, settings(200)).unwrap();
             assert_eq!(
-                (blocks.scans, streamed.notes()[0].code.as_str()),
+                (blocks.scans, &*streamed.notes()[0].code.to_string()),
                 (scans, "duplicates")
             );
             around_sample(&streamed)

@@ -110,7 +110,7 @@ fn kept_duplicates_are_named_and_break_nothing() {
     for points in [Array2::ones((300, 3)), (circles() * 3.0).round()] {
         let (edges, ..) = everything(&Analysis::with_settings(points, settings.clone()).unwrap());
         assert_eq!(
-            (edges.verdict, edges.notes[0].code.as_str()),
+            (edges.verdict, &*edges.notes[0].code.to_string()),
             (Verdict::Unreliable, "coincident-neighbors")
         );
     }
