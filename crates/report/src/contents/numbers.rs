@@ -25,7 +25,8 @@ impl Numbers {
             }
             Cell::Number(value) => format!("{value:e}"),
             Cell::Text(text) => as_text(text).into_owned(),
-            Cell::Empty => String::new(),
+            // An empty field would be quoted, and some readers then take its column for text.
+            Cell::Empty => "NaN".to_owned(),
         };
         let mut writer = WriterBuilder::new()
             .quote_style(QuoteStyle::NonNumeric)
@@ -39,7 +40,7 @@ impl Numbers {
     }
 }
 
-/// The two ends of an interval, or two empty cells.
+/// The two ends of an interval, or two missing numbers.
 pub(super) fn ends(interval: Option<[f64; 2]>) -> [Cell; 2] {
     interval.unwrap_or([f64::NAN; 2]).map(Cell::from)
 }

@@ -193,6 +193,7 @@ fn numbers(projection: &Projection, axes: usize, column: Option<&Column>) -> Num
             kind if column.kind == ColumnKind::Junction && kind.is_finite() => {
                 JunctionKind::ALL[kind as usize].as_str().into()
             }
+            _ if column.kind == ColumnKind::Junction => "".into(),
             value => value.into(),
         });
         let place = [row as f64].into_iter().chain(*position);
