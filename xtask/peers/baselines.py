@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import curve_fit
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist, pdist
+from scipy.special import betainc
 
 Array = NDArray[Any]
 K = 20
@@ -35,6 +37,18 @@ def largest_clique(rows: list[int], allowed: int) -> int:
         allowed ^= 1 << vertex
         best = max(best, 1 + largest_clique(rows, allowed & rows[vertex]))
     return best
+
+
+def fci(points: Array) -> list[float]:
+    centred = points - points.mean(axis=0)
+    distances = np.sort(pdist(centred / np.linalg.norm(centred, axis=1, keepdims=True)))
+    ranks = np.linspace(0, len(distances) - 1, 500).astype(int)
+
+    def sphere(r: Array, dimension: float, radius: float) -> Any:
+        return betainc(dimension / 2, dimension / 2, np.minimum(r / (2 * radius), 1) ** 2)
+
+    fit = curve_fit(sphere, distances[ranks], ranks / len(distances), p0=[10, 1])
+    return [fit[0][0] + 1]
 
 
 def renyi(points: Array) -> list[float]:

@@ -66,6 +66,18 @@ def embeddings(random: Generator, rows: int, columns: int) -> Array:
     return points
 
 
+def flat(random: Generator, rows: int, columns: int) -> Array:
+    """A Gaussian of 200 dimensions, rotated into the columns."""
+    points: Array = random.normal(size=(rows, 200)) @ np.linalg.qr(random.normal(size=(columns, 200)))[0].T
+    return points
+
+
+def sequences(random: Generator, rows: int, columns: int) -> Array:
+    """One ancestor over four letters, with each letter drawn again 4 times in 100."""
+    ancestor, letters = random.integers(4, size=columns), random.integers(4, size=(rows, columns))
+    return np.where(random.random((rows, columns)) < 0.04, letters, ancestor)
+
+
 def crossing_planes(random: Generator, rows: int, columns: int) -> Array:
     along, across = random.uniform(-1, 1, (2, rows))
     tilt = random.integers(2, size=rows) * np.pi / 3
@@ -107,6 +119,9 @@ FAMILIES: dict[str, Callable[[Generator, int, int], Array]] = {
     "duplicated": duplicated,
     "heavy-tailed": heavy_tailed,
     "embeddings": embeddings,
+    "flat-200": flat,
+    "lattice": lambda random, rows, columns: random.integers(30, size=(rows, columns)),
+    "sequences": sequences,
     "crossing-planes": crossing_planes,
     "henon": henon,
     "lorenz": lorenz,

@@ -4,8 +4,10 @@ Prints the best time and the answer as JSON, or null if the peer is not installe
 Imports and reading the file are not timed, unless reading is the job.
 """
 
+import contextlib
 import json
 import os
+import re
 import signal
 import sys
 import time
@@ -27,12 +29,14 @@ SKDIM_CLASSES = {
     "danco": "DANCo",
     "ess": "ESS",
     "fishers": "FisherS",
+    "knn": "KNN",
     "lpca": "lPCA",
     "lpca:k=all": "lPCA",
     "mada": "MADA",
     "mind": "MiND_ML",
     "mle": "MLE",
     "mom": "MOM",
+    "ph": "PH",
     "tle": "TLE",
     "twonn": "TwoNN",
 }
@@ -130,11 +134,28 @@ def scikit_dimension(job: Job) -> Work:
     if job["method"] != "danco":
         # The first call compiles its numba parts.
         estimator().fit(np.random.default_rng(0).normal(size=(110, 3)))
+    if job["method"] == "knn":
+        # Its defaults draw at most 6 points. With conedim's sizes its repeated draws bias it.
+        sizes = np.linspace(len(points) // 2, len(points), 5).astype(int)
+        return lambda: [estimator(k=5, ps=sizes, gamma=1).fit(points)][:0]
     if job["method"] == "lpca":
         # conedim's is local, and `fit` would do one global PCA.
         return lambda: [estimator().fit_pw(points, n_neighbors=100).dimension_pw_.mean()]
     same_method = job["method"] in SKDIM_CLASSES
     return lambda: [estimator().fit(points).dimension_][:same_method]
+
+
+def dadapy(job: Job) -> Work:
+    module, points = import_module("dadapy.id_discrete"), load(job, np.float64)
+    inner, outer = map(int, re.findall(r"=(\d+)", job["method"]))
+
+    def work() -> list[float]:
+        lattice = module.IdDiscrete(points, condensed=True)
+        with contextlib.redirect_stdout(None):
+            lattice.compute_distances(metric=job["metric"], d_max=outer + 1)
+        return [lattice.compute_id_binomial_lk(lk=outer, ln=inner, method="mle")[0]]
+
+    return work
 
 
 def nolds(job: Job) -> Work:
@@ -192,6 +213,7 @@ PEERS: dict[str, Callable[[Job], Work]] = {
     "SciPy pdist": pdist,
     "dynachaos": dynachaos,
     "scikit-dimension": scikit_dimension,
+    "DADApy": dadapy,
     "nolds": nolds,
     "NeuroKit2": neurokit,
     "antropy": antropy,

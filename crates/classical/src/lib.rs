@@ -2,13 +2,17 @@
 
 mod danco;
 mod ess;
+mod fci;
 mod fishers;
 mod gride;
+mod i3d;
+mod knn;
 mod lpca;
 mod mada;
 mod mind;
 mod mle;
 mod mom;
+mod ph;
 mod shared;
 mod tle;
 mod twonn;
@@ -18,13 +22,17 @@ pub use conedim_core::{Analysis, Error, Estimate, Metric, Settings, Verdict};
 
 pub use danco::Danco;
 pub use ess::{Ess, Skewness};
+pub use fci::Fci;
 pub use fishers::FisherS;
 pub use gride::Gride;
+pub use i3d::I3d;
+pub use knn::Knn;
 pub use lpca::{Lpca, Rule};
 pub use mada::Mada;
 pub use mind::Mind;
 pub use mle::Mle;
 pub use mom::Mom;
+pub use ph::Ph;
 pub use shared::Average;
 pub use tle::Tle;
 pub use twonn::TwoNn;

@@ -21,6 +21,9 @@ fn estimators() -> Vec<Box<dyn Estimator>> {
         Box::new(Lpca::default().global()),
         Box::new(FisherS::default()),
         Box::new(Danco::default()),
+        Box::new(Ph::default()),
+        Box::new(Knn::default()),
+        Box::new(Fci),
     ]
 }
 
@@ -229,7 +232,7 @@ fn a_value_that_curvature_inflates_is_no_lower_bound_and_its_interval_reaches_th
 
 #[test]
 fn every_listed_parameter_can_be_set_and_no_other() {
-    for mut method in estimators() {
+    for mut method in estimators().into_iter().chain([Box::new(I3d::default()) as _]) {
         let before = method.parameters();
         assert_eq!(before.len(), method.info().parameters.len());
         for key in method

@@ -34,6 +34,10 @@ const ESTIMATORS: &[Maker<dyn Estimator>] = &[
     || Box::new(classical::Mind::default()),
     || Box::new(classical::FisherS::default()),
     || Box::new(classical::Danco::default()),
+    || Box::new(classical::Ph::default()),
+    || Box::new(classical::Knn::default()),
+    || Box::new(classical::Fci),
+    || Box::new(classical::I3d::default()),
 ];
 
 const BOUNDARY_DETECTORS: &[Maker<dyn Detector>] = &[

@@ -89,6 +89,8 @@ pub enum Subject {
     Points,
     /// The set behind the points, by whichever measure suits the data.
     Set,
+    /// The points as sites of an integer lattice, or as rows of categories.
+    Lattice,
     /// The graph of one column against time.
     Graph,
 }

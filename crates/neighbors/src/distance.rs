@@ -38,6 +38,8 @@ pub enum Metric {
     Manhattan,
     /// The largest absolute difference.
     Chebyshev,
+    /// The number of columns that differ, for codes of categories.
+    Hamming,
 }
 
 impl fmt::Display for Metric {
@@ -47,6 +49,7 @@ impl fmt::Display for Metric {
             Self::Cosine => "cosine",
             Self::Manhattan => "manhattan",
             Self::Chebyshev => "chebyshev",
+            Self::Hamming => "hamming",
         })
     }
 }
@@ -60,13 +63,14 @@ impl FromStr for Metric {
             Self::Cosine,
             Self::Manhattan,
             Self::Chebyshev,
+            Self::Hamming,
         ]
         .into_iter()
         .find(|metric| metric.to_string().eq_ignore_ascii_case(name))
         .ok_or_else(|| Error::UnknownName {
             what: "metric",
             name: name.to_owned(),
-            choices: "euclidean, cosine, manhattan, chebyshev",
+            choices: "euclidean, cosine, manhattan, chebyshev, hamming",
         })
     }
 }
@@ -138,6 +142,7 @@ macro_rules! with_norm {
                 type $norm = $crate::distance::LInf;
                 $body
             }
+            $crate::Metric::Hamming => unreachable!("mismatches are counted by the scan alone"),
         }
     };
 }

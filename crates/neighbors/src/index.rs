@@ -36,8 +36,8 @@ pub enum Engine {
     Tiles,
     /// The k-d tree of linfa-nn, with the cargo feature `linfa`. Pairs are counted by [`Scan`](Self::Scan).
     Linfa,
-    /// Every distance in turn. A distance matrix always uses this. Sparse rows and columns that
-    /// wrap have engines of their own, which any other choice stands for.
+    /// Every distance in turn. A distance matrix and the Hamming metric always use this. Sparse
+    /// rows and columns that wrap have engines of their own, which any other choice stands for.
     Scan,
 }
 
@@ -303,6 +303,7 @@ impl<'a> Index<'a> {
         Ok(match (self.space.columns(), self.engine) {
             (None, _) => Engine::Scan,
             _ if !self.space.values().is_plain() => Engine::Scan,
+            _ if self.space.metric() == Some(crate::Metric::Hamming) => Engine::Scan,
             (Some(..=FEW_COLUMNS), Engine::Auto) => Engine::Tree,
             (Some(..=NARROW_COLUMNS), Engine::Auto)
                 if self.tree()?.share_visited(self.context(), k) < BREAK_EVEN =>

@@ -1,10 +1,12 @@
-"""The established estimators against scikit-dimension, and GRIDE against its density."""
+"""The established estimators against scikit-dimension, and GRIDE and FCI against their formulas."""
 
 import numpy as np
 import pytest
 import skdim
-from scipy.optimize import minimize_scalar
+from scipy.optimize import curve_fit, minimize_scalar
 from scipy.spatial import cKDTree
+from scipy.spatial.distance import pdist
+from scipy.special import beta, hyp2f1
 
 import conedim
 
@@ -89,3 +91,36 @@ def test_gride_maximises_its_likelihood(X, n1, n2):
 
     expected = minimize_scalar(cost, bounds=(0.5, 12), options={"xatol": 1e-9}).x
     assert conedim.GRIDE(n1=n1, n2=n2).fit(X).dimension_ == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("alpha", [1.0, 0.5])
+def test_ph_is_within_the_scatter_of_scikit_dimension(X, alpha):
+    theirs = [
+        skdim.id.PH(alpha=alpha, nsteps=5, subsamples=8, random_state=seed).fit(X).dimension_
+        for seed in range(6)
+    ]
+    found = conedim.PH(alpha=alpha).fit(X).dimension_
+    assert abs(found - np.mean(theirs)) < 2 * np.std(theirs, ddof=1)
+
+
+@pytest.mark.parametrize("shape", ["swiss-roll", "sphere:dimension=4"])
+def test_knn_is_the_limit_of_scikit_dimension(shape):
+    X = conedim.synth(shape, n=1000, columns=10)
+    sizes = np.arange(40, 201, 40)
+    expected = skdim.id.KNN(k=3, ps=sizes, M=100, gamma=1, random_state=0).fit(X).dimension_
+    assert conedim.KNN(k=3, smallest=40, largest=200, replace=True).fit(X).dimension_ == expected
+
+
+@pytest.mark.parametrize(("rows", "dimension"), [(300, 3), (40, 200)])
+def test_fci_fits_the_hypergeometric_form_of_its_integral(rows, dimension):
+    X = np.random.default_rng(0).random((rows, dimension))
+    centred = X - X.mean(axis=0)
+    distances = np.sort(pdist(centred / np.linalg.norm(centred, axis=1, keepdims=True)))
+
+    def integral(r, d, radius):
+        cosine = np.clip((r / radius) ** 2 / 2 - 1, -1, 1)
+        return 0.5 + cosine * hyp2f1(0.5, 1 - d / 2, 1.5, cosine**2) / beta(0.5, d / 2)
+
+    heights = (np.arange(len(distances)) + 0.5) / len(distances)
+    expected = curve_fit(integral, distances, heights, p0=[dimension, 1])[0][0] + 1
+    assert conedim.FCI().fit(X).dimension_ == pytest.approx(expected, rel=0.01)

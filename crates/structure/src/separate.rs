@@ -32,6 +32,7 @@ struct Found {
 impl Separate {
     /// Finds the pieces. Their notes come after those on the data.
     pub fn run(&self, analysis: &Analysis<'_>) -> Result<Separation> {
+        analysis.require_geometry("separating")?;
         let stage = Stage::new(analysis, self.dimension)?;
         let mut found = Found::on(&stage)?;
         if self.dimension.is_none() {

@@ -54,9 +54,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let mut names = options.method.clone();
     if names.is_empty() {
-        // The graph of a series has a dimension of its own, which no suite knows.
+        // No suite is a lattice, or knows the dimension of a series' graph.
         let is_of_points =
-            |name: &&str| registry::estimator(name).is_ok_and(|it| it.subject() != Subject::Graph);
+            |name: &&str| registry::estimator(name).is_ok_and(|it| matches!(it.subject(), Subject::Points | Subject::Set));
         let estimators = registry::catalog()
             .into_iter()
             .filter(|entry| entry.command == "estimate");

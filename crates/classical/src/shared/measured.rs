@@ -12,7 +12,7 @@ const ERRORS: f64 = 2.5;
 pub enum Evidence {
     /// Ratios of distances, which ties ruin.
     Distances,
-    /// Angles or variances, which a lattice leaves intact.
+    /// Angles, variances or counts of sites, which a lattice leaves intact.
     Directions,
 }
 
@@ -36,6 +36,20 @@ impl Measured {
             defined_share: f64::from(dimension.is_finite()),
             evidence: Evidence::Directions,
         }
+    }
+
+    /// One value from distances, without a standard error.
+    pub fn of_distances(dimension: f64) -> Self {
+        Self {
+            evidence: Evidence::Distances,
+            ..Self::of_directions(dimension)
+        }
+    }
+
+    /// The interval that chance alone gives.
+    pub fn interval(self) -> [f64; 2] {
+        let margin = ERRORS * self.standard_error;
+        [(self.dimension - margin).max(0.0), self.dimension + margin]
     }
 
     /// The estimate, with its interval, verdict and notes.
@@ -78,9 +92,7 @@ impl Measured {
             };
             claim.limit(verdict, Note::new(NoteCode::UndefinedPoints, message));
         }
-        let margin = ERRORS * self.standard_error;
-        claim.interval = (claim.best_verdict() == Verdict::Reliable)
-            .then(|| [(self.dimension - margin).max(0.0), self.dimension + margin]);
+        claim.interval = (claim.best_verdict() == Verdict::Reliable).then(|| self.interval());
         Ok(claim)
     }
 }

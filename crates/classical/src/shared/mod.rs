@@ -3,6 +3,7 @@
 pub mod likelihood;
 pub mod measured;
 mod pointwise;
+pub mod subsamples;
 pub mod whole;
 
 use conedim_core::{Analysis, Argument, Error, Needs, Neighborhoods, Parameter, Request, Result};

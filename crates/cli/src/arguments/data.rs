@@ -26,7 +26,7 @@ pub struct Data {
     distances: bool,
     /// How distance is measured
     #[arg(long, value_name = "NAME", default_value = "euclidean")]
-    #[arg(value_parser = choice::<Metric>(&["euclidean", "cosine", "manhattan", "chebyshev"]))]
+    #[arg(value_parser = choice::<Metric>(&["euclidean", "cosine", "manhattan", "chebyshev", "hamming"]))]
     metric: Metric,
     /// Whether columns are standardised. With `auto`, only the method `auto` does so, and only for
     /// columns in different units

@@ -65,8 +65,8 @@ impl Options {
             ),
             (
                 self.period.is_given()
-                    && (self.distances || self.embed.is_some() || self.metric == Metric::Cosine),
-                "`period` cannot go with `distances`, `embed` or the cosine metric",
+                    && (self.distances || self.embed.is_some() || matches!(self.metric, Metric::Cosine | Metric::Hamming)),
+                "`period` cannot go with `distances`, `embed` or the cosine or Hamming metric",
             ),
             (
                 self.fill_gaps && (self.distances || self.embed.is_some()),

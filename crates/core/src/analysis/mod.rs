@@ -1,6 +1,7 @@
 //! One data set, validated once, with everything that methods compute from it in common.
 
 mod cache;
+mod categorical;
 mod centres;
 mod duplicates;
 mod neighborhoods;
@@ -136,6 +137,7 @@ impl<'a> Analysis<'a> {
     /// Runs an estimator. Its notes come after those on the data.
     pub fn run(&self, estimator: &(impl Estimator + ?Sized)) -> Result<Estimate> {
         let mut estimate = estimator.estimate(self)?;
+        self.doubt_categories(estimator.subject(), &mut estimate);
         if let Some(sample) = self
             .settings
             .sample
@@ -157,6 +159,7 @@ impl<'a> Analysis<'a> {
 
     /// Runs a detector. Its notes come after those on the data.
     pub fn detect(&self, detector: &(impl Detector + ?Sized)) -> Result<Detection> {
+        self.require_geometry("flagging points")?;
         let mut detection = detector.detect(self)?;
         self.add_notes(&mut detection.notes);
         Ok(detection)

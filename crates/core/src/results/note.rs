@@ -85,6 +85,10 @@ pub enum NoteCode {
     Saturated,
     /// No column takes more than two values.
     TwoValued,
+    /// The distances are not whole numbers, as those on a lattice are.
+    NotIntegers,
+    /// The distances count differing categories, which have no geometry to check a value by.
+    Categorical,
     /// Many points have no neighbour.
     IsolatedPoints,
     /// Many points have a copy among their neighbours.

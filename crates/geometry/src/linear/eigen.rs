@@ -21,6 +21,7 @@ impl SymmetricEigen {
     /// If the matrix is not square, or not finite.
     pub fn new(matrix: ArrayView2<f64>) -> Self {
         match order(matrix) {
+            n if *NOJ => {let (unit, scale) = normalised(matrix);let eigen = with_faer(unit.view(), |m| m.self_adjoint_eigen(Side::Lower)).unwrap(); Self {values: (0..n).rev().map(|i| eigen.S()[i] * scale).collect(), vectors: Array2::from_shape_fn((n, n), |(i, j)| eigen.U()[(j, n - 1 - i)])}}
             2 => Self::small::<2>(matrix),
             3 => Self::small::<3>(matrix),
             4 => Self::small::<4>(matrix),
@@ -38,7 +39,7 @@ impl SymmetricEigen {
 
     /// The eigenvalues alone, largest first. Several times faster than [`SymmetricEigen::new`].
     pub fn values_of(matrix: ArrayView2<f64>) -> Vec<f64> {
-        if (2..=4).contains(&order(matrix)) {
+        if !*NOJ && (2..=4).contains(&order(matrix)) {
             return Self::new(matrix).values;
         }
         let (unit, scale) = normalised(matrix);
@@ -151,3 +152,4 @@ fn rotate<const N: usize>(a: &mut [[f64; N]; N], vectors: &mut [[f64; N]; N], p:
         (vectors[p][r], vectors[q][r]) = turn(vectors[p][r], vectors[q][r]);
     }
 }
+static NOJ: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("NOJ").is_ok());

@@ -18,6 +18,7 @@ pub(crate) fn nearest(context: Context<'_>, search: &Search<'_>) -> Result<Graph
         Metric::Euclidean | Metric::Cosine => nearest_by(context, search, L2Dist),
         Metric::Manhattan => nearest_by(context, search, L1Dist),
         Metric::Chebyshev => nearest_by(context, search, LInfDist),
+        Metric::Hamming => super::scan::nearest(context, search),
     }
 }
 

@@ -34,7 +34,9 @@ impl<'r> Ruler<'r> {
     pub fn distances(&mut self, query: usize, points: &[u32]) -> &[f64] {
         let (space, mut out) = (self.space, std::mem::take(&mut self.distances));
         out.resize(points.len(), 0.0);
-        if !space.values().is_plain() {
+        if space.metric() == Some(Metric::Hamming) {
+            space.mismatches(self.queries.locate(space, query), points, &mut out);
+        } else if !space.values().is_plain() {
             let query = self.queries.weighted(space, query);
             for (out, &point) in out.iter_mut().zip(points) {
                 *out = space.distance_from(query, point as usize);

@@ -1,4 +1,4 @@
-//! Every distance, one at a time: the engine for distance matrices.
+//! Every distance, one at a time: the engine for distance matrices and the Hamming metric.
 
 use rayon::prelude::*;
 
@@ -39,10 +39,12 @@ pub(crate) fn nearest(context: Context<'_>, search: &Search<'_>) -> Result<Graph
 pub(crate) fn count_pairs(context: Context<'_>, radii: &Radii) -> Result<Vec<u64>> {
     let Context { space, monitor, .. } = context;
     monitor.begin(COUNTING, space.len());
-    let counts = (0..space.len()).into_par_iter().map(|centre| {
+    let points: Vec<u32> = (0..space.len() as u32).collect();
+    let ruler = || Ruler::new(context, Queries::All);
+    let counts = (0..space.len()).into_par_iter().map_init(ruler, |ruler, centre| {
         monitor.advance(1)?;
-        let mut counts =
-            radii.tally((centre + 1..space.len()).map(|point| space.distance(centre, point)));
+        let distances = ruler.distances(centre, &points[centre + 1..]);
+        let mut counts = radii.tally(distances.iter().copied());
         counts.pop();
         Ok(counts)
     });
@@ -59,14 +61,13 @@ pub(crate) fn count_around(
 ) -> Result<Vec<u32>> {
     let Context { space, monitor, .. } = context;
     monitor.begin(COUNTING, centres.count(space));
+    let points: Vec<u32> = (0..space.len() as u32).collect();
+    let ruler = || Ruler::new(context, centres);
     counts
         .par_chunks_mut(radii.len())
         .enumerate()
-        .try_for_each(|(centre, counts)| {
-            let centre = centres
-                .own_point(centre)
-                .expect("centres are points of the data");
-            let tally = radii.tally((0..space.len()).map(|point| space.distance(centre, point)));
+        .try_for_each_init(ruler, |ruler, (centre, counts)| {
+            let tally = radii.tally(ruler.distances(centre, &points).iter().copied());
             counts
                 .iter_mut()
                 .zip(tally)

@@ -96,12 +96,12 @@ struct Candidate {
 }
 
 impl Sparse {
-    /// The largest difference is no sum, so it has no own terms.
+    /// The largest difference and the count of mismatches do not split into own terms.
     pub fn suits(space: &Space<'_>) -> bool {
         space.values().is_sparse()
             && space
                 .metric()
-                .is_some_and(|metric| metric != Metric::Chebyshev)
+                .is_some_and(|metric| !matches!(metric, Metric::Chebyshev | Metric::Hamming))
     }
 
     pub fn new(space: &Space<'_>) -> Self {

@@ -1,6 +1,7 @@
 //! Validated points with a metric, or a validated distance matrix.
 
 mod duplicates;
+mod hamming;
 pub(crate) mod sparse;
 mod validate;
 mod wrapped;
@@ -43,13 +44,20 @@ impl<'a> Space<'a> {
         Level::check()?;
         let mut values = points.into();
         let survey = validate::survey(&values)?;
-        if survey.fits_bytes() && values.is_plain() && values.columns() > NARROW_COLUMNS {
+        let suits_bytes = values.columns() > NARROW_COLUMNS || metric == Metric::Hamming;
+        if survey.fits_bytes() && values.is_plain() && suits_bytes {
             values = values.into_bytes();
         }
         let kind = match metric {
             Metric::Cosine if values.periods().is_some() => {
                 return Err(Error::Mismatch(
                     "columns that wrap have no direction, so they cannot go with the cosine metric"
+                        .into(),
+                ));
+            }
+            Metric::Hamming if values.periods().is_some() => {
+                return Err(Error::Mismatch(
+                    "categories have no order, so columns cannot wrap under the Hamming metric"
                         .into(),
                 ));
             }
@@ -80,6 +88,18 @@ impl<'a> Space<'a> {
             precision: survey.precision(),
             largest: survey.largest,
         })
+    }
+
+    /// The same coordinates under another metric. A distance matrix stays as it is.
+    pub fn with_metric(&self, metric: Metric) -> Result<Space<'_>> {
+        match &self.kind {
+            Kind::Matrix => Ok(Space {
+                values: self.values.view(),
+                kind: Kind::Matrix,
+                ..*self
+            }),
+            _ => Space::new(self.values.view(), metric),
+        }
     }
 
     /// A space of values that are known to be finite and of ordinary size.
@@ -162,6 +182,11 @@ impl<'a> Space<'a> {
                 self.values.get(a.min(b), a.max(b))
             };
         };
+        if metric == Metric::Hamming {
+            let mut count = [0.0];
+            self.mismatches((self, a), &[b as u32], &mut count);
+            return count[0];
+        }
         if !self.values.is_plain() {
             return self.distance_from(self.weighted(a), b);
         }

@@ -61,6 +61,7 @@ fn textbook_distance(metric: Metric, a: ArrayView1<'_, f64>, b: ArrayView1<'_, f
         Metric::Cosine => (2.0 - 2.0 * a.dot(&b) / (a.dot(&a) * b.dot(&b)).sqrt()).sqrt(),
         Metric::Manhattan => gaps.sum(),
         Metric::Chebyshev => gaps.fold(0.0, |most, &gap| gap.max(most)),
+        Metric::Hamming => gaps.iter().filter(|&&gap| gap > 0.0).count() as f64,
     }
 }
 

@@ -7,10 +7,10 @@ import functools
 from . import _native
 from ._results import Record, parse
 
-# scikit-dimension's spellings. Any other method's class is its name with a capital.
+# scikit-dimension's or the paper's spellings. Any other method's class is its name with a capital.
 _SPELLINGS = {"mind": "MiND_ML"} | {
     name.lower(): name
-    for name in "CorrInt DANCo ESS FisherS GRIDE lPCA MADA MLE MOM TLE TwoNN".split()
+    for name in "CorrInt DANCo ESS FCI FisherS GRIDE I3D KNN lPCA MADA MLE MOM PH TLE TwoNN".split()
 }
 
 
