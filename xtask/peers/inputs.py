@@ -68,7 +68,9 @@ def embeddings(random: Generator, rows: int, columns: int) -> Array:
 
 def flat(random: Generator, rows: int, columns: int) -> Array:
     """A Gaussian of 200 dimensions, rotated into the columns."""
-    points: Array = random.normal(size=(rows, 200)) @ np.linalg.qr(random.normal(size=(columns, 200)))[0].T
+    points: Array = (
+        random.normal(size=(rows, 200)) @ np.linalg.qr(random.normal(size=(columns, 200)))[0].T
+    )
     return points
 
 

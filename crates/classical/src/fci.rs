@@ -46,7 +46,9 @@ fn squared_chords(analysis: &Analysis<'_>) -> Vec<f32> {
     let points = tabled_sample(analysis, analysis.settings().sample.unwrap_or(SAMPLE));
     let (cloud, count) = (Cloud::new(analysis.space(), &points), points.len());
     let mut gram = Vec::new();
-    cloud.space.gram(cloud.origin, &points, cloud.length, &mut gram);
+    cloud
+        .space
+        .gram(cloud.origin, &points, cloud.length, &mut gram);
     centre_gram(&mut gram, count);
     let squares = gram.iter().step_by(count + 1).enumerate();
     let scales: Vec<(usize, f64)> = squares
@@ -55,7 +57,9 @@ fn squared_chords(analysis: &Analysis<'_>) -> Vec<f32> {
         .collect();
     let mut chords = Vec::with_capacity(count * count / 2);
     for (at, &(a, a_scale)) in scales.iter().enumerate() {
-        let cosines = scales[..at].iter().map(|&(b, scale)| gram[a * count + b] * a_scale * scale);
+        let cosines = scales[..at]
+            .iter()
+            .map(|&(b, scale)| gram[a * count + b] * a_scale * scale);
         chords.extend(cosines.map(|cosine| (2.0 - 2.0 * cosine).clamp(0.0, 4.0) as f32));
     }
     chords
@@ -97,7 +101,12 @@ impl Sphere {
             let moved = |by: [f64; 2]| Self([self.0[0] + by[0], self.0[1] + by[1]]);
             let [a, b] = [[NUDGE, 0.0], [0.0, NUDGE]].map(|by| {
                 let nudged = moved(by).misses(integral);
-                Vec::from_iter(misses.iter().zip(nudged).map(|(old, new)| (old - new) / NUDGE))
+                Vec::from_iter(
+                    misses
+                        .iter()
+                        .zip(nudged)
+                        .map(|(old, new)| (old - new) / NUDGE),
+                )
             });
             let (aa, ab, bb) = (dot(&a, &a), dot(&a, &b), dot(&b, &b));
             let (along_a, along_b) = (dot(&a, &misses), dot(&b, &misses));
@@ -118,8 +127,12 @@ impl Sphere {
 }
 
 fn chart(integral: &[(f64, f64)], sphere: Sphere) -> Curve {
-    let measured = integral.iter().map(|&(square, height)| (square.sqrt(), height));
-    let fitted = integral.iter().map(|&(square, _)| (square.sqrt(), sphere.within(square)));
+    let measured = integral
+        .iter()
+        .map(|&(square, height)| (square.sqrt(), height));
+    let fitted = integral
+        .iter()
+        .map(|&(square, _)| (square.sqrt(), sphere.within(square)));
     Curve {
         name: "full-correlation-integral".into(),
         title: "The correlation integral of the centred unit vectors".into(),

@@ -71,8 +71,38 @@ impl I3d {
 
     /// The user's radii. One that is missing is half or twice the other.
     fn chosen(self) -> Option<[u64; 2]> {
-        let outer = self.outer.or(self.inner.map(|it| it.saturating_mul(2).max(1)))?;
+        let outer = self
+            .outer
+            .or(self.inner.map(|it| it.saturating_mul(2).max(1)))?;
         Some([self.inner.unwrap_or(outer / 2), outer])
+    }
+
+    /// No reference estimate knows categories, so all that can be claimed is the range of the curve.
+    fn of_categories(
+        &self,
+        measured: Measured,
+        curve: &Curve,
+        analysis: &Analysis<'_>,
+    ) -> Estimate {
+        let message = "Categories lie on no lattice, so this is the dimension of the lattice whose \
+                       balls grow alike at these radii.";
+        let mut estimate = Estimate::new(self, measured.dimension);
+        estimate
+            .notes
+            .push(Note::new(NoteCode::Categorical, message));
+        let columns = analysis.space().columns().expect("a metric has columns");
+        if measured.dimension > columns as f64 {
+            let message = format!(
+                "The value is above the number of columns, {columns}: a column of many categories \
+                 gives a row more neighbours than a direction does."
+            );
+            estimate.notes.push(Note::new(NoteCode::Overshoot, message));
+        } else {
+            let values = curve.series[0].y.iter();
+            let range = values.fold(measured.interval(), |range, &value| hull(range, [value; 2]));
+            (estimate.verdict, estimate.interval) = (Verdict::ScaleDependent, Some(range));
+        }
+        estimate
     }
 }
 
@@ -93,7 +123,11 @@ fn dimension(radii: [u64; 2], ratio: f64) -> f64 {
     let (mut low, mut high) = (0.0_f64, HIGHEST);
     while high - low > 1e-9 {
         let middle = low.midpoint(high);
-        *if growth(radii, middle) < ratio { &mut low } else { &mut high } = middle;
+        *if growth(radii, middle) < ratio {
+            &mut low
+        } else {
+            &mut high
+        } = middle;
     }
     low
 }
@@ -110,7 +144,8 @@ struct Balls {
 impl Balls {
     /// From the counts in two columns, the first of which is `column`.
     fn new(radii: [u64; 2], counts: &CentreCounts, column: usize) -> Self {
-        let [inner, outer] = [column, column + 1].map(|at| counts.counts.column(at).mapv(f64::from));
+        let [inner, outer] =
+            [column, column + 1].map(|at| counts.counts.column(at).mapv(f64::from));
         let (near, all) = (inner.sum(), outer.sum());
         // The relative error of a ratio of two sums over the centres.
         let error = (inner / near - outer / all).pow2().sum().sqrt();
@@ -128,7 +163,11 @@ impl Balls {
 }
 
 /// The radii at each of the scales, or `None` if the distances are not whole numbers.
-fn suggested_radii(rows: &Analysis<'_>, index: &Index<'_>, window: Option<Window<'_>>) -> Result<Option<[[u64; 2]; SCALES.len()]>> {
+fn suggested_radii(
+    rows: &Analysis<'_>,
+    index: &Index<'_>,
+    window: Option<Window<'_>>,
+) -> Result<Option<[[u64; 2]; SCALES.len()]>> {
     let probes = rows.sample(PROBES);
     let widest = SCALES[SCALES.len() - 1][1].min(rows.len() / 2);
     let search = Search::new(widest).window(window);
@@ -139,7 +178,9 @@ fn suggested_radii(rows: &Analysis<'_>, index: &Index<'_>, window: Option<Window
         return Ok(None);
     }
     let radius = |rank: usize| {
-        let distances = graph.rows().filter_map(|row| row.distances.get(rank.min(widest) - 1));
+        let distances = graph
+            .rows()
+            .filter_map(|row| row.distances.get(rank.min(widest) - 1));
         quantile(distances.copied(), 0.5) as u64
     };
     Ok(Some(SCALES.map(|[inner, outer]| {
@@ -152,7 +193,11 @@ fn suggested_radii(rows: &Analysis<'_>, index: &Index<'_>, window: Option<Window
 /// The estimate at the chosen radii and then at each scale, or `None` if `rows` is no lattice.
 fn count(rows: &Analysis<'_>, chosen: Option<[u64; 2]>) -> Result<Option<Vec<Balls>>> {
     let settings = rows.settings();
-    let metric = if rows.is_categorical() { Metric::Hamming } else { Metric::Manhattan };
+    let metric = if rows.is_categorical() {
+        Metric::Hamming
+    } else {
+        Metric::Manhattan
+    };
     let index = Index::new(rows.space().with_metric(metric)?)
         .engine(settings.engine)
         .monitor(settings.monitor.clone());
@@ -168,7 +213,11 @@ fn count(rows: &Analysis<'_>, chosen: Option<[u64; 2]>) -> Result<Option<Vec<Bal
     let radii: Vec<f64> = pairs.as_flattened().iter().map(|&it| it as f64).collect();
     let counts = index.count_around(&radii, rows.centres(Some(SAMPLE)).chosen(), window)?;
     let balls = pairs.iter().zip((0..).step_by(2));
-    Ok(Some(balls.map(|(&radii, column)| Balls::new(radii, &counts, column)).collect()))
+    Ok(Some(
+        balls
+            .map(|(&radii, column)| Balls::new(radii, &counts, column))
+            .collect(),
+    ))
 }
 
 fn by_radius(all: &[Balls]) -> Curve {
@@ -216,7 +265,10 @@ impl Estimator for I3d {
         let Some(all) = count(repeated.as_ref().unwrap_or(analysis), self.chosen())? else {
             let message = "The distances are not whole numbers. `i3d` needs integers in steps of \
                            1, or codes of categories under the Hamming metric.";
-            return Ok(Estimate::declined(self, Note::new(NoteCode::NotIntegers, message)));
+            return Ok(Estimate::declined(
+                self,
+                Note::new(NoteCode::NotIntegers, message),
+            ));
         };
         let (balls, curve) = (all[0], by_radius(&all));
         let measured = Measured {
@@ -234,22 +286,15 @@ impl Estimator for I3d {
             estimate.doubt(Verdict::Unreliable, Note::new(NoteCode::FewPairs, message));
             estimate
         } else if analysis.is_categorical() {
-            let message = "Categories lie on no lattice, so this is the dimension of the lattice \
-                           whose balls grow alike at these radii. The range is that across radii.";
-            let own = measured.interval();
-            let values = curve.series[0].y.iter();
-            Estimate {
-                interval: Some(values.fold(own, |range, &value| hull(range, [value; 2]))),
-                verdict: Verdict::ScaleDependent,
-                notes: vec![Note::new(NoteCode::Categorical, message)],
-                ..Estimate::new(self, balls.dimension)
-            }
+            self.of_categories(measured, &curve, analysis)
         } else {
             measured.judge(self, analysis)?
         };
         if repeated.is_some() {
             let message = "`i3d` counts every row, since repeats are part of a lattice's sample.";
-            estimate.notes.insert(0, Note::new(NoteCode::Duplicates, message));
+            estimate
+                .notes
+                .insert(0, Note::new(NoteCode::Duplicates, message));
         }
         estimate.parameters = self.radii(balls.radii[0], balls.radii[1]).parameters();
         estimate.curves.extend(estimate.dimension.map(|_| curve));
@@ -269,7 +314,9 @@ mod tests {
     fn growth_counts_the_sites_of_a_lattice() {
         let sites = |radius: i64| {
             let span = || -radius..=radius;
-            let norms = span().flat_map(|x| span().flat_map(move |y| span().map(move |z| x.abs() + y.abs() + z.abs())));
+            let norms = span().flat_map(|x| {
+                span().flat_map(move |y| span().map(move |z| x.abs() + y.abs() + z.abs()))
+            });
             norms.filter(|&norm| norm <= radius).count() as f64
         };
         for [inner, outer] in [[0, 1], [1, 2], [3, 10]] {

@@ -10,9 +10,7 @@ use conedim_geometry::dot;
 use statrs::distribution::{Binomial, Discrete, Hypergeometric};
 
 use crate::shared::measured::Measured;
-use crate::shared::subsamples::{
-    LARGEST, POWERS, SMALLEST, STEPS, Sizes, is_power, power, record,
-};
+use crate::shared::subsamples::{LARGEST, POWERS, SMALLEST, STEPS, Sizes, is_power, power, record};
 use crate::shared::{FEWEST_POINTS, K, nearest, neighborhoods, require};
 
 static INFO: MethodInfo = MethodInfo {
@@ -96,7 +94,9 @@ impl Knn {
     /// How many of a point's k edges lead beyond the neighbours of whom `drawn` counts those drawn.
     fn edges_beyond(&self, drawn: impl Discrete<u64, f64>) -> f64 {
         let k = self.k as u64;
-        (0..k).map(|it| (k - it) as f64 * drawn.ln_pmf(it).exp()).sum()
+        (0..k)
+            .map(|it| (k - it) as f64 * drawn.ln_pmf(it).exp())
+            .sum()
     }
 
     /// The same beyond the nearest `rank` of `points` points, in a subsample of `size`.
@@ -149,7 +149,9 @@ impl Knn {
             }
             lengths
         })?;
-        Ok(std::array::from_fn(|at| of_centres.iter().map(|lengths| lengths[at]).sum()))
+        Ok(std::array::from_fn(|at| {
+            of_centres.iter().map(|lengths| lengths[at]).sum()
+        }))
     }
 
     /// The whole dimension up to `highest` that leaves the least squares, or NaN.
@@ -159,7 +161,10 @@ impl Knn {
             let exponent = 1.0 - self.gamma / dimension as f64;
             let model = sizes.map(|size| (size as f64 / sizes[0] as f64).powf(exponent));
             let factor = dot(&model, &lengths) / dot(&model, &model);
-            let misses = model.iter().zip(lengths).map(|(it, length)| length - factor * it);
+            let misses = model
+                .iter()
+                .zip(lengths)
+                .map(|(it, length)| length - factor * it);
             (misses.map(|miss| miss * miss).sum::<f64>(), dimension)
         };
         let fits = (1..=highest).map(residual).filter(|fit| fit.0.is_finite());
@@ -240,7 +245,10 @@ mod tests {
         let analysis = Analysis::new(Array2::from_shape_fn((POINTS, 1), |at| line[at.0])).unwrap();
         let length = |drawn: &[usize]| -> f64 {
             let edges = drawn.iter().map(|&from| {
-                let mut all: Vec<f64> = drawn.iter().map(|&to| (line[to] - line[from]).powi(2)).collect();
+                let mut all: Vec<f64> = drawn
+                    .iter()
+                    .map(|&to| (line[to] - line[from]).powi(2))
+                    .collect();
                 all.sort_by(f64::total_cmp);
                 all[1] + all[2]
             });
@@ -248,7 +256,8 @@ mod tests {
         };
         for replace in [false, true] {
             let mean = |size: usize| {
-                let digits = |code: usize| (0..size as u32).map(move |at| code / POINTS.pow(at) % POINTS);
+                let digits =
+                    |code: usize| (0..size as u32).map(move |at| code / POINTS.pow(at) % POINTS);
                 let draws = (0..POINTS.pow(size as u32)).map(|code| Vec::from_iter(digits(code)));
                 let draws = draws.filter(|drawn| replace || drawn.is_sorted_by(|a, b| a < b));
                 let lengths: Vec<f64> = draws.map(|drawn| length(&drawn)).collect();
@@ -258,7 +267,10 @@ mod tests {
             let knn = Knn::default().k(2).gamma(2.0).replace(replace);
             let found = knn.lengths(&analysis, sizes).unwrap();
             for (size, length) in sizes.into_iter().zip(found) {
-                assert!((length / found[0] - mean(size) / mean(3)).abs() < 1e-9, "{size}");
+                assert!(
+                    (length / found[0] - mean(size) / mean(3)).abs() < 1e-9,
+                    "{size}"
+                );
             }
         }
     }

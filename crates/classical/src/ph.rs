@@ -2,8 +2,8 @@
 
 use conedim_core::regression::Regression;
 use conedim_core::{
-    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Metric, Note, NoteCode,
-    Parameter, Parameters, Result, Space, Verdict, parameters,
+    Analysis, Argument, Estimate, Estimator, Method, MethodInfo, Metric, Note, NoteCode, Parameter,
+    Parameters, Result, Space, Verdict, parameters,
 };
 use conedim_profile::Cloud;
 use rand::SeedableRng;
@@ -172,10 +172,14 @@ impl Table {
                 *gaps = std::array::from_fn(|lane| lesser(row[lane], gaps[lane]));
                 least = std::array::from_fn(|lane| lesser(gaps[lane], least[lane]));
             }
-            let edge = least.into_iter().fold(f32::INFINITY, |old, new| lesser(new, old));
+            let edge = least
+                .into_iter()
+                .fold(f32::INFINITY, |old, new| lesser(new, old));
             let lane = least.iter().position(|&gap| gap == edge);
             let mut places = (lane.expect("one is least")..self.stride).step_by(LANES);
-            joined = places.find(|&it| gaps[it] == edge).expect("a member is left");
+            joined = places
+                .find(|&it| gaps[it] == edge)
+                .expect("a member is left");
             gaps[joined] = f32::NAN;
             total += power(edge.into(), alpha);
         }
@@ -232,7 +236,7 @@ impl Estimator for Ph {
         if slope >= 1.0 {
             let message = "The tree's edges do not shorten as points are added, so the \
                            dimension is too high for this many points to show.";
-            claim.dimension = f64::NAN;
+            (claim.dimension, claim.interval) = (f64::NAN, None);
             claim.limit(Verdict::Unreliable, Note::new(NoteCode::Saturated, message));
         }
         let mut estimate = claim.judge(self, analysis)?;
@@ -250,8 +254,18 @@ mod tests {
     #[test]
     fn a_tree_has_the_length_found_by_hand() {
         // Far from the rest, the last two points are closer than their dot products can tell.
-        let points = array![[0.0, 0.0], [3.0, 4.0], [3.0, 5.0], [0.0, 2.0], [1e9, 0.0], [1e9, 1.0]];
-        for (metric, total) in [(Metric::Euclidean, 3.0 + 13f64.sqrt()), (Metric::Manhattan, 8.0)] {
+        let points = array![
+            [0.0, 0.0],
+            [3.0, 4.0],
+            [3.0, 5.0],
+            [0.0, 2.0],
+            [1e9, 0.0],
+            [1e9, 1.0]
+        ];
+        for (metric, total) in [
+            (Metric::Euclidean, 3.0 + 13f64.sqrt()),
+            (Metric::Manhattan, 8.0),
+        ] {
             let space = Space::new(&points, metric).unwrap();
             let table = Table::new(&space, &[0, 1, 2, 3, 4, 5]);
             assert!((1e9 * table.tree_total(&[2, 0, 3, 1], 1.0) - total).abs() < 1e-5);

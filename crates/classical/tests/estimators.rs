@@ -232,7 +232,10 @@ fn a_value_that_curvature_inflates_is_no_lower_bound_and_its_interval_reaches_th
 
 #[test]
 fn every_listed_parameter_can_be_set_and_no_other() {
-    for mut method in estimators().into_iter().chain([Box::new(I3d::default()) as _]) {
+    for mut method in estimators()
+        .into_iter()
+        .chain([Box::new(I3d::default()) as _])
+    {
         let before = method.parameters();
         assert_eq!(before.len(), method.info().parameters.len());
         for key in method

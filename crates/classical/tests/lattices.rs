@@ -24,7 +24,9 @@ fn under(metric: Metric, points: Array2<f64>) -> Analysis<'static> {
 /// The values are those of DADApy 0.3.4's `compute_id_binomial_lk` with `method="mle"`.
 #[test]
 fn i3d_equals_dadapy() {
-    let torus = Points::from(codes(5, 30)).wrapped(vec![Some(30.0); 5]).unwrap();
+    let torus = Points::from(codes(5, 30))
+        .wrapped(vec![Some(30.0); 5])
+        .unwrap();
     for (analysis, [inner, outer], expected) in [
         // Most of these rows are repeats.
         (Analysis::new(codes(2, 20)).unwrap(), [1, 3], 1.877_366_5),
@@ -40,11 +42,22 @@ fn i3d_equals_dadapy() {
 #[test]
 fn i3d_finds_its_own_radii_and_its_intervals_hold_the_truth() {
     let mut reliable = 0;
-    for (columns, levels) in [(1, 500), (2, 30), (2, 100_000), (3, 40), (5, 30), (8, 12), (12, 5)] {
+    for (columns, levels) in [
+        (1, 500),
+        (2, 30),
+        (2, 100_000),
+        (3, 40),
+        (5, 30),
+        (8, 12),
+        (12, 5),
+    ] {
         let analysis = Analysis::new(codes(columns, levels)).unwrap();
         let estimate = analysis.run(&I3d::default()).unwrap();
         let truth = columns as f64;
-        assert!((estimate.dimension() / truth - 1.0).abs() < 0.35, "{estimate:?}");
+        assert!(
+            (estimate.dimension() / truth - 1.0).abs() < 0.35,
+            "{estimate:?}"
+        );
         if let Some([low, high]) = estimate.interval {
             assert!(low <= truth && truth <= high, "{estimate:?}");
         }
@@ -65,8 +78,14 @@ fn a_lattice_reads_the_same_from_its_distances_and_in_unary_code() {
     assert_eq!(run(from_matrix.unwrap()).dimension, expected);
 
     let digit = |(row, at): (usize, usize)| f64::from(lattice[[row, at / 15]] > (at % 15) as f64);
-    let unary = run(under(Metric::Hamming, Array2::from_shape_fn((700, 45), digit)));
-    assert_eq!((unary.dimension, unary.verdict), (expected, Verdict::ScaleDependent));
+    let unary = run(under(
+        Metric::Hamming,
+        Array2::from_shape_fn((700, 45), digit),
+    ));
+    assert_eq!(
+        (unary.dimension, unary.verdict),
+        (expected, Verdict::ScaleDependent)
+    );
 }
 
 #[test]
@@ -82,7 +101,12 @@ fn i3d_says_why_it_cannot_count() {
 
 #[test]
 fn other_methods_make_no_claim_about_categories() {
-    let estimate = under(Metric::Hamming, codes(3, 200)).run(&Lpca::default()).unwrap();
-    assert_eq!((estimate.verdict, estimate.interval), (Verdict::Unreliable, None));
+    let estimate = under(Metric::Hamming, codes(3, 200))
+        .run(&Lpca::default())
+        .unwrap();
+    assert_eq!(
+        (estimate.verdict, estimate.interval),
+        (Verdict::Unreliable, None)
+    );
     assert!(estimate.has_note("categorical"));
 }

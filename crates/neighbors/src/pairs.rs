@@ -139,17 +139,7 @@ impl Radii {
     /// How many of the distances are within each radius, followed by how many there are in all.
     pub fn tally(&self, distances: impl Iterator<Item = f64>) -> Vec<u64> {
         let mut counts = vec![0; self.len() + 1];
-        // Most pairs lie beyond every radius, and need no search.
-        let largest = self.ascending[self.len() - 1];
-        let mut beyond = 0;
-        for distance in distances {
-            if distance > largest {
-                beyond += 1;
-            } else {
-                counts[self.first_holding(distance)] += 1;
-            }
-        }
-        counts[self.len()] = beyond;
+        distances.for_each(|distance| counts[self.first_holding(distance)] += 1);
         (1..counts.len()).for_each(|radius| counts[radius] += counts[radius - 1]);
         counts
     }

@@ -55,8 +55,10 @@ pub fn run(options: &Options) -> Result<()> {
     let mut names = options.method.clone();
     if names.is_empty() {
         // No suite is a lattice, or knows the dimension of a series' graph.
-        let is_of_points =
-            |name: &&str| registry::estimator(name).is_ok_and(|it| matches!(it.subject(), Subject::Points | Subject::Set));
+        let is_of_points = |name: &&str| {
+            registry::estimator(name)
+                .is_ok_and(|it| matches!(it.subject(), Subject::Points | Subject::Set))
+        };
         let estimators = registry::catalog()
             .into_iter()
             .filter(|entry| entry.command == "estimate");

@@ -222,16 +222,30 @@ fn methods() -> Rows {
             .map(|method| (table, estimate(method), &["scikit-dimension"][..])),
     );
     rows.extend(["auto", "mle"].map(|method| (small, estimate(method), &["scikit-dimension"][..])));
+    // Beside `lpca`, this shows what counting the eigenvalues saves over finding them.
+    rows.push((table, estimate("lpca:rule=share"), &[]));
     let (tokens, few) = (input("curved-12", 300, 768), input("flat-200", 500, 1_000));
     rows.extend([
         (tokens, estimate("ph"), &["scikit-dimension"][..]),
-        (input("curved-6", 2_000, 100), estimate("ph"), &["scikit-dimension"]),
+        (
+            input("curved-6", 2_000, 100),
+            estimate("ph"),
+            &["scikit-dimension"],
+        ),
         (table, estimate("knn"), &["scikit-dimension"]),
         (few, estimate("fci"), &["NumPy"]),
     ]);
     for (input, metric, method) in [
-        (input("lattice", 20_000, 5), "manhattan", "i3d:inner=6,outer=9"),
-        (input("sequences", 10_000, 100), "hamming", "i3d:inner=2,outer=4"),
+        (
+            input("lattice", 20_000, 5),
+            "manhattan",
+            "i3d:inner=6,outer=9",
+        ),
+        (
+            input("sequences", 10_000, 100),
+            "hamming",
+            "i3d:inner=2,outer=4",
+        ),
     ] {
         let mut job = estimate(method);
         job.metric = metric.into();

@@ -34,7 +34,6 @@ static INFO: MethodInfo = MethodInfo {
     pointwise: true,
 };
 
-static NOS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("NOS").is_ok());
 /// A variance this small beside the largest is rounding error.
 const NEGLIGIBLE: f64 = 1e-12;
 /// Up to this order, finding all the eigenvalues is as quick as counting them.
@@ -104,7 +103,7 @@ impl Lpca {
 
     fn of_cloud(&self, cloud: &Cloud<'_>, scratch: &mut Vec<f64>) -> f64 {
         let moment = cloud.moment(scratch);
-        if !*NOS && self.rule == Rule::Threshold && moment.nrows() > SMALL_ORDER {
+        if self.rule == Rule::Threshold && moment.nrows() > SMALL_ORDER {
             let count = sturm::count_above(moment.view(), self.alpha);
             return if count > 0 { count as f64 } else { f64::NAN };
         }

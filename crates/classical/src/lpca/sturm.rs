@@ -1,4 +1,7 @@
 //! Counting large eigenvalues without finding them, at under half the cost.
+//!
+//! `cargo xtask bench lpca` measures the gain: `rule=share` does the same work, but has faer find
+//! every eigenvalue.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::tridiag::{tridiag_in_place, tridiag_in_place_scratch};

@@ -1,6 +1,8 @@
 //! The sizes of the subsamples over which `ph` and `knn` watch a graph's length grow.
 
-use conedim_core::{Argument, Axis, Curve, Error, Estimate, Parameter, Result, Series, SeriesStyle};
+use conedim_core::{
+    Argument, Axis, Curve, Error, Estimate, Parameter, Result, Series, SeriesStyle,
+};
 
 /// How many sizes are fitted.
 pub const STEPS: usize = 5;
@@ -81,7 +83,11 @@ pub fn is_power(exponent: &f64) -> bool {
 
 /// `powf`, which would otherwise take most of the time at the default exponent.
 pub fn power(length: f64, exponent: f64) -> f64 {
-    if exponent == 1.0 { length } else { length.powf(exponent) }
+    if exponent == 1.0 {
+        length
+    } else {
+        length.powf(exponent)
+    }
 }
 
 /// Adds the sizes that were used to the estimate, and the chart of the lengths.

@@ -18,12 +18,18 @@ pub fn whole_sample(analysis: &Analysis<'_>) -> Vec<u32> {
         .space()
         .columns()
         .is_some_and(|columns| columns <= WIDEST);
-    listed(analysis, &analysis.centres(Some(if narrow { SAMPLE } else { WIDEST })))
+    listed(
+        analysis,
+        &analysis.centres(Some(if narrow { SAMPLE } else { WIDEST })),
+    )
 }
 
 /// The points whose pairs a method tabulates: `wanted` of them, within what a table can hold.
 pub fn tabled_sample(analysis: &Analysis<'_>, wanted: usize) -> Vec<u32> {
-    listed(analysis, &analysis.sample(wanted.clamp(FEWEST_POINTS, MOST_TABLED)))
+    listed(
+        analysis,
+        &analysis.sample(wanted.clamp(FEWEST_POINTS, MOST_TABLED)),
+    )
 }
 
 fn listed(analysis: &Analysis<'_>, centres: &Centres) -> Vec<u32> {

@@ -90,7 +90,9 @@ fn on_a_grid_each_method_says_two_or_names_the_ties() {
                 .as_f64()
                 .is_some_and(|value| value.round() == 2.0);
             let declines = estimate["verdict"] == "unreliable"
-                && ["ties", "not-integers"].iter().any(|code| estimate["notes"].to_string().contains(code));
+                && ["ties", "not-integers"]
+                    .iter()
+                    .any(|code| estimate["notes"].to_string().contains(code));
             assert!(
                 rounds_to_two || declines,
                 "{} gave {}: {}",

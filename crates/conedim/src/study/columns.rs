@@ -11,7 +11,9 @@ impl Options {
         points: &Points<'_>,
         names: Option<&[String]>,
     ) -> Result<Vec<Option<f64>>> {
-        let can_wrap = !self.distances && self.embed.is_none() && !matches!(self.metric, Metric::Cosine | Metric::Hamming);
+        let can_wrap = !self.distances
+            && self.embed.is_none()
+            && !matches!(self.metric, Metric::Cosine | Metric::Hamming);
         let is_settled = points.periods().is_some() && !self.period.is_given();
         if can_wrap && !is_settled {
             self.period.of(points, names)

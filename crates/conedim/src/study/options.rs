@@ -65,7 +65,9 @@ impl Options {
             ),
             (
                 self.period.is_given()
-                    && (self.distances || self.embed.is_some() || matches!(self.metric, Metric::Cosine | Metric::Hamming)),
+                    && (self.distances
+                        || self.embed.is_some()
+                        || matches!(self.metric, Metric::Cosine | Metric::Hamming)),
                 "`period` cannot go with `distances`, `embed` or the cosine or Hamming metric",
             ),
             (

@@ -24,7 +24,10 @@ impl Analysis<'_> {
         if self.is_categorical() && subject != Subject::Lattice {
             let message = "This method and its checks assume a continuous space, which the \
                            Hamming metric does not give. `i3d` is made for categories.";
-            estimate.doubt(Verdict::Unreliable, Note::new(NoteCode::Categorical, message));
+            estimate.doubt(
+                Verdict::Unreliable,
+                Note::new(NoteCode::Categorical, message),
+            );
             (estimate.interval, estimate.explanation) = (None, None);
         }
     }

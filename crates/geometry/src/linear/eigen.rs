@@ -21,7 +21,6 @@ impl SymmetricEigen {
     /// If the matrix is not square, or not finite.
     pub fn new(matrix: ArrayView2<f64>) -> Self {
         match order(matrix) {
-            n if *NOJ => {let (unit, scale) = normalised(matrix);let eigen = with_faer(unit.view(), |m| m.self_adjoint_eigen(Side::Lower)).unwrap(); Self {values: (0..n).rev().map(|i| eigen.S()[i] * scale).collect(), vectors: Array2::from_shape_fn((n, n), |(i, j)| eigen.U()[(j, n - 1 - i)])}}
             2 => Self::small::<2>(matrix),
             3 => Self::small::<3>(matrix),
             4 => Self::small::<4>(matrix),
@@ -39,7 +38,7 @@ impl SymmetricEigen {
 
     /// The eigenvalues alone, largest first. Several times faster than [`SymmetricEigen::new`].
     pub fn values_of(matrix: ArrayView2<f64>) -> Vec<f64> {
-        if !*NOJ && (2..=4).contains(&order(matrix)) {
+        if (2..=4).contains(&order(matrix)) {
             return Self::new(matrix).values;
         }
         let (unit, scale) = normalised(matrix);
@@ -100,6 +99,8 @@ fn normalised(matrix: ArrayView2<f64>) -> (Array2<f64>, f64) {
 
 /// Eigenvalues (largest first) and eigenvectors (as rows) of a tiny symmetric matrix, by cyclic
 /// Jacobi rotations and without allocating. Only the lower triangle is read.
+///
+/// `cargo bench -p conedim-geometry` times it against faer.
 fn small_eigen<const N: usize>(matrix: [[f64; N]; N]) -> ([f64; N], [[f64; N]; N]) {
     // Jacobi converges quadratically: a handful of sweeps reach rounding error.
     const MAX_SWEEPS: usize = 30;
@@ -152,4 +153,3 @@ fn rotate<const N: usize>(a: &mut [[f64; N]; N], vectors: &mut [[f64; N]; N], p:
         (vectors[p][r], vectors[q][r]) = turn(vectors[p][r], vectors[q][r]);
     }
 }
-static NOJ: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("NOJ").is_ok());

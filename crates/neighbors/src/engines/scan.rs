@@ -7,6 +7,7 @@ use super::selection::Selection;
 use super::{COUNTING, Context, SEARCHING};
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
+use crate::simd::vectorized;
 use crate::{Graph, Result, Search};
 
 const BATCH: usize = 16;
@@ -35,19 +36,41 @@ pub(crate) fn nearest(context: Context<'_>, search: &Search<'_>) -> Result<Graph
     Ok(graph)
 }
 
+/// How many of the distances are within each radius.
+fn within(radii: &Radii, distances: &[f64]) -> Vec<u64> {
+    /// Up to this many radii, a pass for each is quicker than a search for each distance.
+    const FEW_RADII: usize = 32;
+    if radii.len() > FEW_RADII {
+        return radii.tally(distances.iter().copied())[..radii.len()].to_vec();
+    }
+    let count = |&radius: &f64| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for &distance in distances {
+                    count += u64::from(distance <= radius);
+                }
+                count
+            },
+        )
+    };
+    radii.ascending.iter().map(count).collect()
+}
+
 /// The number of pairs of different points within each radius.
 pub(crate) fn count_pairs(context: Context<'_>, radii: &Radii) -> Result<Vec<u64>> {
     let Context { space, monitor, .. } = context;
     monitor.begin(COUNTING, space.len());
     let points: Vec<u32> = (0..space.len() as u32).collect();
     let ruler = || Ruler::new(context, Queries::All);
-    let counts = (0..space.len()).into_par_iter().map_init(ruler, |ruler, centre| {
-        monitor.advance(1)?;
-        let distances = ruler.distances(centre, &points[centre + 1..]);
-        let mut counts = radii.tally(distances.iter().copied());
-        counts.pop();
-        Ok(counts)
-    });
+    let counts = (0..space.len())
+        .into_par_iter()
+        .map_init(ruler, |ruler, centre| {
+            monitor.advance(1)?;
+            let distances = ruler.distances(centre, &points[centre + 1..]);
+            Ok(within(radii, distances))
+        });
     counts.try_reduce(Vec::new, |sum, pairs| Ok(add_counts(sum, pairs)))
 }
 
@@ -67,7 +90,7 @@ pub(crate) fn count_around(
         .par_chunks_mut(radii.len())
         .enumerate()
         .try_for_each_init(ruler, |ruler, (centre, counts)| {
-            let tally = radii.tally(ruler.distances(centre, &points).iter().copied());
+            let tally = within(radii, ruler.distances(centre, &points));
             counts
                 .iter_mut()
                 .zip(tally)

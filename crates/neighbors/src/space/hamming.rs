@@ -1,11 +1,13 @@
 //! The Hamming distance, which compares values and so needs no working units.
 
+use wide::u8x16;
+
 use crate::points::with_values;
 use crate::simd::vectorized;
 use crate::{Element, Points, Space};
 
 /// Bytes are compared this many at a time.
-const WIDTH: usize = 32;
+const WIDTH: usize = 16;
 
 impl Space<'_> {
     /// Fills `out` with the number of columns in which `query` of `source` differs from each point.
@@ -49,19 +51,23 @@ fn of_dense(a: &[impl Element], b: &[impl Element]) -> u32 {
     a.iter().zip(b).map(differs).sum()
 }
 
-/// As [`of_dense`], in sums that are as narrow as the values.
+/// As [`of_dense`]. `b` may run on into the next rows.
 #[inline(always)]
 fn of_bytes(a: &[u8], b: &[u8]) -> u32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<WIDTH>(), b[..a.len()].as_chunks::<WIDTH>());
-    let differing = |a: &[u8], b: &[u8]| {
-        let differs = a.iter().zip(b).map(|(a, b)| u8::from(a != b));
-        u32::from(differs.sum::<u8>())
+    let Some(a_last) = a.last_chunk::<WIDTH>() else {
+        return a.iter().zip(b).map(|(a, b)| u32::from(a != b)).sum();
     };
-    let mut count = differing(a_rest, b_rest);
-    for (a, b) in a.iter().zip(b) {
-        count += differing(a, b);
+    let b = &b[..a.len()];
+    let equal =
+        |a: &[u8; WIDTH], b: &[u8; WIDTH]| u8x16::new(*a).simd_eq(u8x16::new(*b)).to_bitmask();
+    // The columns left over are the last sixteen, less those that a whole block holds.
+    let left_over =
+        equal(a_last, b.last_chunk().expect("it is as long")) >> (WIDTH - a.len() % WIDTH);
+    let mut same = left_over.count_ones();
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        same += equal(a, b).count_ones();
     }
-    count
+    a.len() as u32 - same
 }
 
 fn of_sparse(a: &Points<'_>, a_row: usize, b: &Points<'_>, b_row: usize) -> f64 {

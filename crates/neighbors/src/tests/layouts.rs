@@ -8,7 +8,7 @@ use sprs::CsMatI;
 use super::METRICS;
 use crate::{Engine, Error, Graph, Index, Metric, Points, Search, Space, Window};
 
-pub(super) fn compressed(dense: &Array2<f64>) -> CsMatI<f64, u32, usize> {
+fn compressed(dense: &Array2<f64>) -> CsMatI<f64, u32, usize> {
     let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
     for row in dense.rows() {
         for (&value, column) in row.iter().zip(0..).filter(|&(&value, _)| value != 0.0) {
@@ -28,7 +28,7 @@ fn rows(graph: Graph) -> Vec<(Vec<u32>, Vec<f64>)> {
 }
 
 /// Every kind of search and count gives the same answer on both indexes.
-pub(super) fn assert_same_answers(index: &Index<'_>, oracle: &Index<'_>, case: &str) {
+fn assert_same_answers(index: &Index<'_>, oracle: &Index<'_>, case: &str) {
     let radii: Vec<f64> = oracle
         .nearest(&Search::new(12).queries(&[3]))
         .unwrap()

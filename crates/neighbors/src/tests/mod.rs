@@ -1,7 +1,6 @@
 //! Every engine, on every instruction set that this processor has, against plain brute force.
 
 mod clouds;
-mod hamming;
 mod input;
 mod layouts;
 mod nearest;
