@@ -1,4 +1,4 @@
-//! Every distance, one at a time: the engine for distance matrices.
+//! Every distance, one at a time: the engine for distance matrices and the Hamming metric.
 
 use rayon::prelude::*;
 
@@ -7,6 +7,7 @@ use super::selection::Selection;
 use super::{COUNTING, Context, SEARCHING};
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
+use crate::simd::vectorized;
 use crate::{Graph, Result, Search};
 
 const BATCH: usize = 16;
@@ -35,17 +36,41 @@ pub(crate) fn nearest(context: Context<'_>, search: &Search<'_>) -> Result<Graph
     Ok(graph)
 }
 
+/// How many of the distances are within each radius.
+fn within(radii: &Radii, distances: &[f64]) -> Vec<u64> {
+    /// Up to this many radii, a pass for each is quicker than a search for each distance.
+    const FEW_RADII: usize = 32;
+    if radii.len() > FEW_RADII {
+        return radii.tally(distances.iter().copied())[..radii.len()].to_vec();
+    }
+    let count = |&radius: &f64| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for &distance in distances {
+                    count += u64::from(distance <= radius);
+                }
+                count
+            },
+        )
+    };
+    radii.ascending.iter().map(count).collect()
+}
+
 /// The number of pairs of different points within each radius.
 pub(crate) fn count_pairs(context: Context<'_>, radii: &Radii) -> Result<Vec<u64>> {
     let Context { space, monitor, .. } = context;
     monitor.begin(COUNTING, space.len());
-    let counts = (0..space.len()).into_par_iter().map(|centre| {
-        monitor.advance(1)?;
-        let mut counts =
-            radii.tally((centre + 1..space.len()).map(|point| space.distance(centre, point)));
-        counts.pop();
-        Ok(counts)
-    });
+    let points: Vec<u32> = (0..space.len() as u32).collect();
+    let ruler = || Ruler::new(context, Queries::All);
+    let counts = (0..space.len())
+        .into_par_iter()
+        .map_init(ruler, |ruler, centre| {
+            monitor.advance(1)?;
+            let distances = ruler.distances(centre, &points[centre + 1..]);
+            Ok(within(radii, distances))
+        });
     counts.try_reduce(Vec::new, |sum, pairs| Ok(add_counts(sum, pairs)))
 }
 
@@ -59,14 +84,13 @@ pub(crate) fn count_around(
 ) -> Result<Vec<u32>> {
     let Context { space, monitor, .. } = context;
     monitor.begin(COUNTING, centres.count(space));
+    let points: Vec<u32> = (0..space.len() as u32).collect();
+    let ruler = || Ruler::new(context, centres);
     counts
         .par_chunks_mut(radii.len())
         .enumerate()
-        .try_for_each(|(centre, counts)| {
-            let centre = centres
-                .own_point(centre)
-                .expect("centres are points of the data");
-            let tally = radii.tally((0..space.len()).map(|point| space.distance(centre, point)));
+        .try_for_each_init(ruler, |ruler, (centre, counts)| {
+            let tally = within(radii, ruler.distances(centre, &points));
             counts
                 .iter_mut()
                 .zip(tally)
