@@ -13,10 +13,22 @@ pub enum Failure {
     /// The data cannot serve the request.
     #[error("{0}")]
     Input(String),
-    #[error(transparent)]
+    #[error("{}", with_flags(&.0.to_string()))]
     File(#[from] conedim_io::Error),
     #[error("cannot write to standard output: {0}")]
     Stdout(#[from] std::io::Error),
+}
+
+/// A reader's error or note, with the options that it names as flags.
+pub fn with_flags(message: &str) -> String {
+    conedim_io::spell_options(message, |name, value| {
+        let flag = match name {
+            "keep_gaps" => "fill-gaps".into(),
+            "Shards" => "sample".into(),
+            _ => name.replace('_', "-"),
+        };
+        value.map_or(format!("--{flag}"), |value| format!("--{flag} {value}"))
+    })
 }
 
 impl Failure {

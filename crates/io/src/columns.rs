@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A column that is not a coordinate.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LeftOut {
     /// Its name, or its position from 0 if it has none.
     pub column: String,
@@ -13,6 +14,7 @@ pub struct LeftOut {
 
 /// Why a column is not a coordinate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reason {
     /// It holds dates or times.
     Date,
@@ -32,6 +34,15 @@ pub enum Reason {
     Nested,
     /// It is a colour, a normal or the like in a point cloud, whose positions are the points.
     BesidePositions,
+}
+
+impl Reason {
+    pub(crate) fn of(self, column: impl Into<String>) -> LeftOut {
+        LeftOut {
+            column: column.into(),
+            reason: self,
+        }
+    }
 }
 
 impl fmt::Display for Reason {

@@ -4,6 +4,7 @@ use crate::{Groups, LeftOut, Matrix, Reason, columns};
 
 /// The points of a file, and an account of everything in it that is not among them.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Dataset {
     /// One point per row. Every value is finite, unless `keep_gaps` was set.
     pub matrix: Matrix,
@@ -38,6 +39,10 @@ impl Dataset {
         }
     }
 
+    pub(crate) fn note(&mut self, sentence: impl Into<String>) {
+        self.notes.push(sentence.into());
+    }
+
     /// The name of a column, or its position if it has none.
     pub(crate) fn label(&self, column: usize) -> String {
         columns::label(self.names.as_deref(), column)
@@ -46,38 +51,23 @@ impl Dataset {
     /// Keeps the given columns, which are in increasing order.
     pub(crate) fn retain_columns(&mut self, kept: &[usize]) {
         if kept.len() < self.matrix.columns() {
-            let name = |&column: &usize| {
-                self.names
-                    .as_ref()
-                    .map_or_else(|| column.to_string(), |names| names[column].clone())
-            };
-            self.names = Some(kept.iter().map(name).collect());
+            let all = self.names.take();
+            let all = all.unwrap_or_else(|| columns::positions(self.matrix.columns()));
+            self.names = Some(kept.iter().map(|&column| all[column].clone()).collect());
             self.image_shape = None;
             self.matrix.retain_columns(kept);
         }
     }
 
-    /// Removes the given columns, which are in increasing order, and lists them as left out.
-    pub(crate) fn leave_out(&mut self, columns: &[(usize, Reason)]) {
-        if columns.is_empty() {
-            return;
-        }
+    /// Lists the given columns, which are in increasing order, as left out, and gives those it keeps.
+    pub(crate) fn leave_out(&mut self, columns: &[(usize, Reason)]) -> Vec<usize> {
         for &(column, reason) in columns {
-            self.left_out.push(LeftOut {
-                column: self.label(column),
-                reason,
-            });
+            self.left_out.push(reason.of(self.label(column)));
         }
-        let is_kept = |column: &usize| {
-            columns
-                .binary_search_by_key(column, |&(index, _)| index)
-                .is_err()
-        };
-        self.retain_columns(
-            &(0..self.matrix.columns())
-                .filter(is_kept)
-                .collect::<Vec<_>>(),
-        );
+        let is_kept = |column: &usize| columns.binary_search_by_key(column, |it| it.0).is_err();
+        let kept = Vec::from_iter((0..self.matrix.columns()).filter(is_kept));
+        self.retain_columns(&kept);
+        kept
     }
 
     /// Removes the given rows, which are in increasing order.

@@ -8,6 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What kind of fault an [`Error`] reports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
     /// The operating system refused, for this reason.
     Io(io::ErrorKind),
@@ -28,6 +29,8 @@ pub enum ErrorKind {
 }
 
 /// A fault, with the file it is in, the place and, where there is one, the remedy.
+///
+/// [`spell_options`](crate::spell_options) puts the options that it names in a program's own words.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{}{message}", path.as_deref().map(|path| display(path) + ": ").unwrap_or_default())]
 pub struct Error {
@@ -61,14 +64,10 @@ impl Error {
 
     /// A library's complaint about a file of this format.
     pub(crate) fn damaged(format: &str, how: impl std::fmt::Display) -> Self {
-        let how = how
-            .to_string()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        Self::new(
-            ErrorKind::Malformed,
-            format_args!("the {format} file is truncated or damaged: {how}"),
+        let how = Vec::from_iter(how.to_string().split_whitespace().map(str::to_owned)).join(" ");
+        error!(
+            Malformed,
+            "the {format} file is truncated or damaged: {how}"
         )
     }
 
@@ -123,15 +122,10 @@ pub(crate) fn display(path: &Path) -> String {
 pub(crate) fn listing(items: impl ExactSizeIterator<Item = impl ToString>) -> String {
     const SHOWN: usize = 30;
     let hidden = items.len().saturating_sub(SHOWN);
-    let shown = items
-        .take(SHOWN)
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(", ");
-    if hidden == 0 {
-        shown
-    } else {
-        format!("{shown} and {hidden} more")
+    let shown = Vec::from_iter(items.take(SHOWN).map(|item| item.to_string())).join(", ");
+    match hidden {
+        0 => shown,
+        _ => format!("{shown} and {hidden} more"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rows split by their labels.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
 
 /// A split of the rows by the labels in one column.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,49 +12,51 @@ pub struct Groups {
 }
 
 impl Groups {
+    /// The groups of these labels, one for each row.
+    pub(crate) fn of(labels: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        let mut builder = GroupsBuilder::default();
+        builder.extend(labels);
+        builder.finish()
+    }
+
     /// Removes the given rows, which are in increasing order.
     pub(crate) fn remove_rows(&mut self, removed: &[usize]) {
-        let mut rows = 0..;
-        self.of_row.retain(|_| {
-            rows.next()
-                .is_some_and(|row| removed.binary_search(&row).is_err())
-        });
+        let mut is_kept = (0..).map(|row| removed.binary_search(&row).is_err());
+        self.of_row.retain(|_| is_kept.next() == Some(true));
     }
 }
 
 /// Gathers [`Groups`] row by row.
 #[derive(Default)]
 pub(crate) struct GroupsBuilder {
-    /// Keyed by bytes, so that labels in a legacy encoding stay apart.
-    known: HashMap<Vec<u8>, usize>,
-    pub groups: Groups,
+    /// As bytes, so that labels in a legacy encoding stay apart.
+    labels: IndexSet<Vec<u8>>,
+    of_row: Vec<usize>,
 }
 
 impl GroupsBuilder {
-    pub fn push(&mut self, label: &[u8]) {
-        let index = self.known.get(label).copied().unwrap_or_else(|| {
-            self.known.insert(label.to_vec(), self.groups.labels.len());
-            self.groups
-                .labels
-                .push(String::from_utf8_lossy(label).into_owned());
-            self.groups.labels.len() - 1
-        });
-        self.groups.of_row.push(index);
+    pub fn extend(&mut self, labels: impl IntoIterator<Item = impl AsRef<[u8]>>) {
+        let mut index = |label: &[u8]| self.labels.insert_full(label.to_vec()).0;
+        self.of_row
+            .extend(labels.into_iter().map(|it| index(it.as_ref())));
     }
 
-    /// The groups of these labels, one for each row.
-    pub fn of(labels: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Groups {
-        let mut builder = Self::default();
-        labels
-            .into_iter()
-            .for_each(|label| builder.push(label.as_ref()));
-        builder.groups
+    pub fn merge(&mut self, Self { labels, of_row }: Self) {
+        self.extend(of_row.iter().map(|&label| &labels[label]));
     }
 
-    /// Keeps the first `rows` rows, and the labels that appear in them.
-    pub fn truncate(&mut self, rows: usize) {
-        let Groups { labels, of_row } = &mut self.groups;
-        of_row.truncate(rows);
-        labels.truncate(of_row.iter().max().map_or(0, |last| last + 1));
+    /// Adds the rows of another file, and the labels of those that it dropped.
+    pub fn append(&mut self, Groups { labels, of_row }: &Groups) {
+        self.labels
+            .extend(labels.iter().map(|it| it.clone().into()));
+        self.extend(of_row.iter().map(|&label| &labels[label]));
+    }
+
+    pub fn finish(self) -> Groups {
+        let text = |label: &Vec<u8>| String::from_utf8_lossy(label).into_owned();
+        Groups {
+            labels: self.labels.iter().map(text).collect(),
+            of_row: self.of_row,
+        }
     }
 }

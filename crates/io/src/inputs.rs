@@ -24,20 +24,25 @@ pub(crate) struct Input {
     pub partitions: Vec<(String, String)>,
 }
 
+impl Input {
+    pub fn of(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            images: Vec::new(),
+            partitions: Vec::new(),
+        }
+    }
+}
+
 /// The files that an input stands for: those that match it as a pattern, the data in it if it is a
 /// folder, and otherwise itself. A folder that cannot be read gives none.
 pub fn files(input: &Path) -> Vec<PathBuf> {
     let inputs = expand(&[input], &mut Vec::new()).unwrap_or_default();
-    inputs
-        .into_iter()
-        .flat_map(|input| {
-            if input.images.is_empty() {
-                vec![input.path]
-            } else {
-                input.images
-            }
-        })
-        .collect()
+    let files = |input: Input| match input.images[..] {
+        [] => vec![input.path],
+        _ => input.images,
+    };
+    inputs.into_iter().flat_map(files).collect()
 }
 
 pub(crate) fn expand(paths: &[impl AsRef<Path>], notes: &mut Vec<String>) -> Result<Vec<Input>> {
@@ -46,11 +51,7 @@ pub(crate) fn expand(paths: &[impl AsRef<Path>], notes: &mut Vec<String>) -> Res
         if path.is_dir() {
             inputs.extend(of_folder(&path, notes).map_err(|error| error.at(&path))?);
         } else {
-            inputs.push(Input {
-                path,
-                images: Vec::new(),
-                partitions: Vec::new(),
-            });
+            inputs.push(Input::of(path));
         }
     }
     if inputs.is_empty() {
@@ -67,11 +68,9 @@ fn matches(path: &Path) -> Vec<PathBuf> {
         ..glob::MatchOptions::new()
     };
     let found = pattern.and_then(|pattern| glob::glob_with(pattern, as_in_shells).ok());
-    let found: Vec<PathBuf> = found.into_iter().flatten().flatten().collect();
-    if found.is_empty() {
-        vec![path.to_owned()]
-    } else {
-        found
+    match Vec::from_iter(found.into_iter().flatten().flatten()) {
+        found if found.is_empty() => vec![path.to_owned()],
+        found => found,
     }
 }
 
@@ -81,28 +80,21 @@ fn of_folder(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Input>> {
     walk(folder, 0, &mut all)?;
     let is_image = |path: &PathBuf| IMAGE_EXTENSIONS.contains(&kind(path).as_str());
     let images = all.iter().filter(|path| is_image(path)).count();
-    let (mut sizes, mut counts) = (BTreeMap::new(), BTreeMap::new());
+    // The bytes and the number of the other files, by their extension.
+    let mut kinds: BTreeMap<String, (u64, usize)> = BTreeMap::new();
+    let size = |path: &PathBuf| path.metadata().map(|file| file.len()).ok();
     for path in all.iter().filter(|path| !is_image(path)) {
-        *sizes.entry(kind(path)).or_insert(0) += path.metadata().map_or(0, |file| file.len());
-        *counts.entry(kind(path)).or_insert(0) += 1;
+        let (bytes, count) = kinds.entry(kind(path)).or_default();
+        (*bytes, *count) = (*bytes + size(path).unwrap_or(0), *count + 1);
     }
+    let largest = kinds.iter().max_by_key(|(kind, it)| (*kind == "mtx", it.0));
     // Annotations may stand beside every image, one file each.
-    let largest = sizes
-        .into_iter()
-        .max_by_key(|&(ref kind, size)| (kind == "mtx", size));
-    let shards = largest
-        .map(|(kind, _)| kind)
-        .filter(|kind| counts[kind] > 2 * images || images < 2);
-    let is_data = |path: &PathBuf| {
-        shards
-            .as_ref()
-            .map_or(is_image(path), |wanted| kind(path) == *wanted)
-    };
-    let (mut data, mut others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_data);
-    // Spark writes a file for a part that has no rows.
-    others.extend(data.extract_if(.., |path| {
-        shards.is_some() && path.metadata().is_ok_and(|file| file.len() == 0)
-    }));
+    let shards = largest.filter(|(_, (_, count))| *count > 2 * images || images < 2);
+    let (data, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|path| match shards {
+        // Spark writes a file for a part that has no rows.
+        Some((wanted, _)) => kind(path) == *wanted && size(path) != Some(0),
+        None => is_image(path),
+    });
     if data.is_empty() {
         bail!(
             Unsupported,
@@ -110,43 +102,27 @@ fn of_folder(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Input>> {
         );
     }
     let relative = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_owned();
-    let named = |paths: &[PathBuf]| {
-        listing(
-            paths
-                .iter()
-                .map(|path| relative(path).display().to_string()),
-        )
-    };
     if !others.is_empty() {
-        notes.push(format!(
-            "Passed over the folder's other files: {}.",
-            named(&others)
-        ));
+        let names = listing(others.iter().map(|it| relative(it).display().to_string()));
+        notes.push(format!("Passed over the folder's other files: {names}."));
     }
-    let Some(kind) = shards else {
-        return Ok(vec![Input {
-            path: folder.to_owned(),
-            images: data,
-            partitions: Vec::new(),
-        }]);
+    let Some((kind, _)) = shards else {
+        let mut input = Input::of(folder);
+        input.images = data;
+        return Ok(vec![input]);
     };
-    if data.len() > 1 {
+    if let count @ 2.. = data.len() {
         notes.push(format!(
-            "Read the folder's {} {kind} files as one data set.",
-            data.len()
+            "Read the folder's {count} {kind} files as one data set."
         ));
     }
     let input = |path: PathBuf| {
         let folders = relative(&path).with_file_name("");
-        let partitions = folders
-            .iter()
-            .filter_map(|name| name.to_str()?.split_once('='));
+        let pairs = folders.iter().flat_map(|it| it.to_str()?.split_once('='));
+        let partitions = pairs.map(|(key, value)| (key.into(), value.into()));
         Input {
-            partitions: partitions
-                .map(|(key, value)| (key.into(), value.into()))
-                .collect(),
-            images: Vec::new(),
-            path,
+            partitions: partitions.collect(),
+            ..Input::of(path)
         }
     };
     Ok(data.into_iter().map(input).collect())
@@ -154,15 +130,10 @@ fn of_folder(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Input>> {
 
 /// The extension in lower case, without `.gz`.
 pub(crate) fn kind(path: &Path) -> String {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let name = name.strip_suffix(".gz").unwrap_or(&name);
-    name.rsplit_once('.')
-        .map_or("", |(_, extension)| extension)
-        .to_owned()
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.to_lowercase();
+    let parts = name.trim_end_matches(".gz").rsplit_once('.');
+    parts.unwrap_or_default().1.to_owned()
 }
 
 /// Adds the files below `folder` in natural order (`2.png` before `10.png`), without hidden ones and

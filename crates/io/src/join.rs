@@ -1,111 +1,77 @@
 //! Several files as one data set in memory.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use crate::error::{Result, bail, display, error};
+use crate::error::{Result, bail, display};
 use crate::formats::sparse::stack;
-use crate::{Dataset, Groups, Matrix, array};
+use crate::groups::GroupsBuilder;
+use crate::{Dataset, Matrix, array};
 
-/// What files must share to be one data set.
-#[derive(Clone, Copy)]
-pub(crate) struct Columns<'a> {
-    pub count: usize,
-    pub names: Option<&'a [String]>,
-    pub image_shape: Option<&'a [usize]>,
-}
-
-impl<'a> Columns<'a> {
-    pub fn of(dataset: &'a Dataset) -> Self {
-        Self {
-            count: dataset.matrix.columns(),
-            names: dataset.names.as_deref(),
-            image_shape: dataset.image_shape.as_deref(),
-        }
-    }
-}
-
-pub(crate) fn check_same_columns(first: Columns, first_path: &Path, this: Columns) -> Result<()> {
-    let first_path = display(first_path);
-    if this.count != first.count {
+pub(crate) fn check_same_columns(first: &Dataset, first_path: &Path, this: &Dataset) -> Result<()> {
+    let named = |dataset: &Dataset| {
+        let names = dataset.names.clone().unwrap_or_default();
+        let is_named = names.iter().any(|name| name.parse::<usize>().is_err());
+        names.into_iter().filter(move |_| is_named)
+    };
+    let (here, there, path) = (
+        this.matrix.columns(),
+        first.matrix.columns(),
+        display(first_path),
+    );
+    if here != there {
         bail!(
             Mismatch,
-            "this file has {} numeric columns but {first_path} has {}",
-            this.count,
-            first.count
+            "this file has {here} numeric columns but {path} has {there}"
         );
     }
-    if let (Some(this), Some(first)) = (this.image_shape, first.image_shape)
-        && this != first
+    if let (Some(here), Some(there)) = (&this.image_shape, &first.image_shape)
+        && here != there
     {
-        bail!(
-            Mismatch,
-            "each point is {} here but {} in {first_path}",
-            array::describe(this),
-            array::describe(first)
-        );
+        let (here, there) = (array::describe(here), array::describe(there));
+        bail!(Mismatch, "each point is {here} here but {there} in {path}");
     }
-    let is_named = |names: &&[String]| names.iter().any(|name| name.parse::<usize>().is_err());
-    if let (Some(this), Some(first)) = (this.names.filter(is_named), first.names.filter(is_named))
-        && let Some((this, first)) = this.iter().zip(first).find(|(this, first)| this != first)
-    {
+    if let Some((here, there)) = named(this).zip(named(first)).find(|(a, b)| a != b) {
         bail!(
             Mismatch,
-            "this file has the column {this:?} where {first_path} has {first:?}"
+            "this file has the column {here:?} where {path} has {there:?}"
         );
     }
     Ok(())
 }
 
-/// The rows of `parts` in order. Their columns have been checked.
+/// The rows of `parts` in order. There is at least one, and their columns have been checked.
 pub(crate) fn join(mut parts: Vec<Dataset>) -> Result<Dataset> {
-    let precision = parts
-        .iter()
-        .map(|part| part.matrix.precision())
-        .max()
-        .ok_or_else(|| error!(BadOption, "no input was given"))?;
     if parts.len() == 1 {
         return Ok(parts.remove(0));
     }
-    let rows = parts.iter().map(|part| part.matrix.rows()).sum();
-    let is_sparse = parts
-        .iter()
-        .any(|part| matches!(part.matrix, Matrix::Sparse(_)));
-    let mut all = Dataset::new(if is_sparse {
-        stack(&parts)?
-    } else {
-        Matrix::zeros(precision, rows, parts[0].matrix.columns())?
+    let matrices = || parts.iter().map(|part| &part.matrix);
+    let precision = matrices().map(Matrix::precision).max().unwrap_or_default();
+    let rows = matrices().map(Matrix::rows).sum();
+    let is_sparse = matrices().any(|matrix| matches!(matrix, Matrix::Sparse(_)));
+    let mut all = Dataset::new(match is_sparse {
+        true => stack(&parts)?,
+        false => Matrix::zeros(precision, rows, parts[0].matrix.columns())?,
     });
     all.is_spatial = parts.iter().all(|part| part.is_spatial);
-    let mut group_of = HashMap::new();
-    let mut first = 0;
+    let (mut first, mut groups) = (0, None::<GroupsBuilder>);
     // Each part is freed once it is copied, and the whole takes memory only as it is filled.
     for part in parts {
         if !is_sparse {
             all.matrix.set_rows(first, &part.matrix);
         }
         let offset = first + all.dropped_rows.len();
-        all.dropped_rows
-            .extend(part.dropped_rows.iter().map(|row| offset + row));
+        let dropped = part.dropped_rows.iter().map(|row| offset + row);
+        all.dropped_rows.extend(dropped);
         first += part.matrix.rows();
         all.names = all.names.or(part.names);
         all.image_shape = all.image_shape.or(part.image_shape);
         extend_distinct(&mut all.left_out, part.left_out);
         extend_distinct(&mut all.notes, part.notes);
-        if let Some(Groups { labels, of_row }) = part.groups {
-            let groups = all.groups.get_or_insert_default();
-            let mut renumber = |label: String| {
-                *group_of.entry(label).or_insert_with_key(|label| {
-                    groups.labels.push(label.clone());
-                    groups.labels.len() - 1
-                })
-            };
-            let indices: Vec<usize> = labels.into_iter().map(&mut renumber).collect();
-            groups
-                .of_row
-                .extend(of_row.iter().map(|&index| indices[index]));
+        if let Some(more) = &part.groups {
+            groups.get_or_insert_default().append(more);
         }
     }
+    all.groups = groups.map(GroupsBuilder::finish);
     Ok(all)
 }
 

@@ -14,6 +14,7 @@
 
 mod array;
 mod columns;
+mod contents;
 mod dataset;
 mod error;
 mod formats;
@@ -31,11 +32,13 @@ mod read;
 mod shards;
 mod source;
 mod sparse;
+mod spelling;
 mod table;
 mod text;
 mod write;
 
 pub use columns::{LeftOut, Reason};
+pub use contents::{arrays, read_column};
 pub use dataset::Dataset;
 pub use error::{Error, ErrorKind, Result};
 pub use groups::Groups;
@@ -44,8 +47,9 @@ pub use inputs::files;
 pub use limit::memory_limit;
 pub use matrix::Matrix;
 pub use options::{Decimal, Delimiter, PointsIn, ReadOptions};
-pub use read::{arrays, read, read_all, read_column};
+pub use read::{read, read_all};
 pub use shards::Shards;
 pub use sparse::{Csr, CsrView, MAX_TABLE_COLUMNS, Sparse};
+pub use spelling::spell_options;
 pub use table::{Content, Plan, declared_columns, left_out_columns};
 pub use write::{NpyElement, NpzWriter, Output, write_csv, write_npy, write_ply};

@@ -39,8 +39,9 @@ macro_rules! each_type {
 pub(crate) use each_type;
 
 /// The variants of [`Matrix`]. Each holds every value of those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Precision {
+    #[default]
     U8,
     F32,
     F64,
@@ -48,8 +49,6 @@ pub(crate) enum Precision {
 
 /// A type that a [`Matrix`] can hold.
 pub(crate) trait Element: Pod + Into<f64> + Send + Sync {
-    const PRECISION: Precision;
-
     /// Exact, as callers choose a precision that holds their values.
     fn from_f64(value: f64) -> Self;
 
@@ -59,8 +58,6 @@ pub(crate) trait Element: Pod + Into<f64> + Send + Sync {
 macro_rules! element {
     ($type:ty, $variant:ident, $is_finite:expr) => {
         impl Element for $type {
-            const PRECISION: Precision = Precision::$variant;
-
             fn from_f64(value: f64) -> Self {
                 value as $type
             }
@@ -144,6 +141,14 @@ impl Matrix {
         each_type!(self, array => widen(array[[row, column]]), sparse => sparse.get(row, column))
     }
 
+    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = f64> {
+        (0..self.columns()).map(move |column| self.get(row, column))
+    }
+
+    pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = f64> {
+        (0..self.rows()).map(move |row| self.get(row, column))
+    }
+
     /// Overwrites the rows from `first` on with `source`, whose precision is no higher.
     pub(crate) fn set_rows(&mut self, first: usize, source: &Self) {
         each_type!(self, to => each_type!(source, from => {
@@ -173,10 +178,8 @@ impl Matrix {
     pub(crate) fn remove_rows(&mut self, removed: &[usize]) {
         let (rows, width) = (self.rows(), self.columns());
         if let Self::Sparse(sparse) = self {
-            return sparse.retain(
-                |row| removed.binary_search(&row).is_err(),
-                &Vec::from_iter(0..width),
-            );
+            let is_kept = |row| removed.binary_search(&row).is_err();
+            return sparse.retain(is_kept, &Vec::from_iter(0..width));
         }
         for (gone, &row) in removed.iter().enumerate() {
             let next = removed.get(gone + 1).copied().unwrap_or(rows);
@@ -185,10 +188,21 @@ impl Matrix {
         self.reshape(rows - removed.len(), width);
     }
 
+    /// Takes another shape, in the same buffer if that is large enough. The values mean nothing then.
+    pub(crate) fn resize(&mut self, rows: usize, columns: usize) -> Result<()> {
+        let room = each_type!(&*self, array => array.len());
+        match memory::value_count(rows, columns)? > 2 * room {
+            true => *self = Self::zeros(self.precision(), rows, columns)?,
+            false => self.reshape(rows, columns),
+        }
+        Ok(())
+    }
+
     /// Gives the same buffer another shape, cutting it or padding it with zeros.
-    pub(crate) fn reshape(&mut self, rows: usize, columns: usize) {
+    fn reshape(&mut self, rows: usize, columns: usize) {
         each_type!(self, array => {
-            let (mut values, _) = std::mem::take(array).into_raw_vec_and_offset();
+            let (mut values, offset) = std::mem::take(array).into_raw_vec_and_offset();
+            values.drain(..offset.unwrap_or(0));
             values.resize(rows * columns, Default::default());
             *array = shaped(values, rows, columns);
         });
@@ -249,17 +263,4 @@ pub(crate) fn flat<T>(array: &Array2<T>) -> &[T] {
 
 pub(crate) fn flat_mut<T>(array: &mut Array2<T>) -> &mut [T] {
     array.as_slice_mut().expect("a matrix is row-major")
-}
-
-/// Makes `array` row-major and the whole of its buffer, as the edits in place assume.
-pub(crate) fn make_row_major<T: Element>(array: &mut Array2<T>) {
-    let (rows, columns) = array.dim();
-    if !array.is_standard_layout() {
-        *array = array.as_standard_layout().into_owned();
-    }
-    let (mut values, offset) =
-        std::mem::replace(array, shaped(Vec::new(), 0, 0)).into_raw_vec_and_offset();
-    values.drain(..offset.unwrap_or(0));
-    values.truncate(rows * columns);
-    *array = shaped(values, rows, columns);
 }

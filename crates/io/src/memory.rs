@@ -1,5 +1,7 @@
 //! Size limits, and allocation that fails with an error in place of an abort.
 
+use std::io::Read;
+
 use bytemuck::Pod;
 
 use crate::error::{Result, bail, error};
@@ -43,6 +45,14 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, extra: usize) -> Result<()> {
     Ok(())
 }
 
+/// Appends all of `reader`, as long as there is room for it `times` over.
+pub(crate) fn read_to_end(reader: &mut dyn Read, bytes: &mut Vec<u8>, times: usize) -> Result<()> {
+    while reader.take(1 << 24).read_to_end(bytes)? > 0 {
+        check_fits::<u8>(times * bytes.len())?;
+    }
+    Ok(())
+}
+
 /// Systems promise memory that they do not have, so a successful allocation proves little.
 pub(crate) fn check_fits<T>(len: usize) -> Result<()> {
     let bytes = len.saturating_mul(size_of::<T>());
@@ -57,6 +67,6 @@ fn refusal<T>(len: usize) -> crate::Error {
     error!(
         TooLarge,
         "the data needs {gigabytes:.1} GB, more memory than there is; \
-         .npy and Parquet files of any size can be streamed with --sample"
+         .npy and Parquet files of any size can be streamed with `Shards`"
     )
 }

@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
-use crate::error::{Error, Result, bail, error, is_standard_input};
+use crate::error::{Error, Result, bail, display, is_standard_input};
 
 /// Enough for the longest signature, which is MATLAB's.
 const HEAD: u64 = 128;
+const TEXT_HEAD: u64 = 1 << 16;
 
 const ONE_IMAGE: &str = "a single image, which is one point; give the folder that holds the images";
 
@@ -55,46 +57,39 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn open(path: &Path) -> Result<Self> {
-        let source = if is_standard_input(path) {
-            Self::new(io::stdin())?
+        let mut source = if is_standard_input(path) {
+            Self::new(io::stdin(), None)?
         } else {
             let file = File::open(path)?;
-            let metadata = file.metadata()?;
-            let whole = metadata.is_file().then(|| file.try_clone()).transpose()?;
-            Self {
-                size: whole.as_ref().map(|_| metadata.len()),
-                file: whole,
-                ..Self::new(file)?
-            }
+            let whole = file.metadata()?.is_file().then(|| file.try_clone());
+            Self::new(file, whole.transpose()?)?
         };
         if source.head.starts_with(b"\x1F\x8B") {
-            Self::new(Gzip(Some(GzDecoder::new(BufReader::new(source.reader)))))
-        } else {
-            Ok(source)
+            let members = Gzip(Some(GzDecoder::new(BufReader::new(source.reader))));
+            source = Self::new(members, None)?;
         }
+        Ok(source)
     }
 
-    fn new(mut reader: impl Read + 'static) -> Result<Self> {
-        let mut head = Vec::new();
-        reader.by_ref().take(HEAD).read_to_end(&mut head)?;
+    fn new(reader: impl Read + 'static, file: Option<File>) -> Result<Self> {
+        let (head, reader) = peek(reader, HEAD)?;
+        let metadata = file.as_ref().map(File::metadata).transpose()?;
         Ok(Self {
-            reader: Box::new(Cursor::new(head.clone()).chain(reader)),
-            size: None,
+            reader: Box::new(reader),
+            size: metadata.map(|metadata| metadata.len()),
             head,
-            file: None,
+            file,
         })
     }
 
     /// For formats that are read out of order. A pipe or gzip is first copied to a temporary file.
     pub fn into_file(self) -> Result<File> {
         let blame_folder = |cause: io::Error| {
-            let folder = std::env::temp_dir();
+            let (folder, cause) = (display(&std::env::temp_dir()), cause.kind());
             let message = format!(
-                "cannot unpack it into the temporary folder {} ({}); point TMPDIR to one with room",
-                folder.display(),
-                cause.kind()
+                "cannot unpack it into the temporary folder {folder} ({cause}); point TMPDIR to one with room"
             );
-            Error::new(crate::ErrorKind::Io(cause.kind()), message)
+            Error::new(crate::ErrorKind::Io(cause), message)
         };
         let mut file = match self.file {
             Some(file) => file,
@@ -119,7 +114,7 @@ impl Source {
             bail!(Unsupported, "this is {what}");
         }
         Ok(match (&self.head[..], self.head.get(124..)) {
-            ([], _) => return Err(error!(Malformed, "the file is empty")),
+            ([], _) => bail!(Malformed, "the file is empty"),
             _ if starts(b"\x93NUMPY") => Format::Npy,
             _ if starts(b"PK\x03\x04") || starts(b"PK\x05\x06") => Format::Zip,
             // A column of a text file may be named PAR1, but then no control byte follows.
@@ -143,6 +138,29 @@ impl Source {
     }
 }
 
+/// The first bytes of a text as UTF-8, and a reader of all of it.
+pub(crate) fn decode(reader: impl Read) -> Result<(Vec<u8>, impl BufRead)> {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    let (head, reader) = peek(
+        builder.utf8_passthru(true).strip_bom(true).build(reader),
+        TEXT_HEAD,
+    )?;
+    if head.contains(&0) {
+        bail!(
+            Unsupported,
+            "this is neither text (UTF-8, or UTF-16 with a byte order mark) nor a known binary format; save the numbers as .npy, Parquet or CSV"
+        );
+    }
+    Ok((head, BufReader::with_capacity(1 << 16, reader)))
+}
+
+/// The first `len` bytes, and a reader that starts with them again.
+fn peek(mut reader: impl Read, len: u64) -> io::Result<(Vec<u8>, impl Read)> {
+    let mut head = Vec::new();
+    reader.by_ref().take(len).read_to_end(&mut head)?;
+    Ok((head.clone(), Cursor::new(head).chain(reader)))
+}
+
 /// The members of a gzip file, one after another. Tapes and some writers pad them with zeros.
 struct Gzip<R>(Option<GzDecoder<R>>);
 
@@ -158,11 +176,8 @@ impl<R: BufRead> Read for Gzip<R> {
                 rest.consume(1);
             }
             let has_more = !rest.fill_buf()?.is_empty();
-            self.0 = self
-                .0
-                .take()
-                .filter(|_| has_more)
-                .map(|member| GzDecoder::new(member.into_inner()));
+            let rest = self.0.take().filter(|_| has_more);
+            self.0 = rest.map(|member| GzDecoder::new(member.into_inner()));
         }
         Ok(0)
     }

@@ -1,4 +1,4 @@
-//! The library's errors as Python exceptions, with their messages unchanged.
+//! The library's errors as Python exceptions.
 
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::{PyErr, create_exception};
@@ -45,6 +45,19 @@ impl From<conedim::Error> for Failure {
     }
 }
 
+impl From<conedim_io::Error> for Failure {
+    fn from(error: conedim_io::Error) -> Self {
+        let as_keyword = |name: &str, value: Option<&str>| match (name, value) {
+            ("drop_incomplete", _) => "drop_incomplete=True".into(),
+            ("keep_gaps", _) => "fill_gaps=True".into(),
+            ("Shards", _) => "conedim.dask".into(),
+            (_, Some(value)) => format!("{name}={value:?}"),
+            (_, None) => format!("`{name}`"),
+        };
+        Self::value(conedim_io::spell_options(&error.to_string(), as_keyword))
+    }
+}
+
 macro_rules! value_errors {
     ($($error:ty),*) => {$(
         impl From<$error> for Failure {
@@ -57,6 +70,5 @@ macro_rules! value_errors {
 value_errors!(
     conedim::neighbors::Error,
     conedim::synth::Error,
-    conedim_io::Error,
     postcard::Error
 );

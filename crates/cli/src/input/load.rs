@@ -9,7 +9,7 @@ use conedim_io::ReadOptions;
 
 use super::{clock, picture};
 use crate::arguments;
-use crate::failure::Result;
+use crate::failure::{Result, with_flags};
 
 /// A data set in memory, with its gaps filled and its columns wrapped.
 pub struct Loaded {
@@ -54,7 +54,7 @@ pub fn load(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Res
         left_out: left_out(&dataset.left_out),
         dropped_rows: dataset.dropped_rows,
         clock: clock::read(inputs, reading),
-        notes: dataset.notes,
+        notes: dataset.notes.iter().map(|it| with_flags(it)).collect(),
     };
     let (points, options) = options.settle_columns(dataset.matrix.convert(), &mut source)?;
     Ok(Loaded {

@@ -6,7 +6,7 @@ use conedim_io::{ErrorKind, Shards};
 
 use super::load::{left_out, read_options};
 use crate::arguments;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, with_flags};
 
 /// Smaller input is loaded whole unless the user asks for a sample of several shards. In memory,
 /// every method can run beside `auto`, and duplicates and units are judged on all the rows.
@@ -42,7 +42,7 @@ pub fn stream(
         return Ok(None);
     }
     let source = Source {
-        notes: shards.notes().to_vec(),
+        notes: shards.notes().iter().map(|it| with_flags(it)).collect(),
         names: shards.names(),
         left_out: left_out(shards.left_out()),
         ..Source::default()

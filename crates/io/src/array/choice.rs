@@ -29,46 +29,26 @@ impl Entry {
 
 /// The index of the entry named `wanted`, or of the only one that can be points.
 pub(crate) fn choose(entries: &[Entry], wanted: Option<&str>) -> Result<usize> {
-    let all = || {
-        listing(
-            entries
-                .iter()
-                .map(|entry| format!("{} ({})", entry.name, describe(&entry.shape))),
-        )
-    };
-    if entries.is_empty() {
-        bail!(Unsupported, "the file holds no arrays");
-    }
-    if let Some(wanted) = wanted {
-        let Some(index) = entries.iter().position(|entry| entry.name == wanted) else {
-            bail!(
-                BadOption,
-                "there is no array {wanted:?}; the file holds {}",
-                all()
-            );
-        };
-        return Ok(index);
-    }
-    let candidates: Vec<_> = entries
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| entry.may_be_points)
-        .collect();
-    match candidates
-        .iter()
-        .max_by_key(|(_, entry)| count(&entry.shape))
-    {
-        None => bail!(
+    let shown = |entry: &Entry| format!("{} ({})", entry.name, describe(&entry.shape));
+    let all = listing(entries.iter().map(shown));
+    let is_wanted = |entry: &Entry| wanted.map_or(entry.may_be_points, |name| name == entry.name);
+    let found = Vec::from_iter((0..entries.len()).filter(|&at| is_wanted(&entries[at])));
+    let largest = found.iter().max_by_key(|&&at| count(&entries[at].shape));
+    match (largest, wanted) {
+        _ if entries.is_empty() => bail!(Unsupported, "the file holds no arrays"),
+        (None, Some(name)) => bail!(
+            BadOption,
+            "there is no array {name:?}; the file holds {all}"
+        ),
+        (None, _) => bail!(
             Unsupported,
-            "the file holds no array of numbers, only {}",
-            all()
+            "the file holds no array of numbers, only {all}"
         ),
-        Some(&(index, _)) if candidates.len() == 1 => Ok(index),
-        Some((_, largest)) => bail!(
+        (Some(&largest), None) if found.len() > 1 => bail!(
             Ambiguous,
-            "the file holds several arrays: {}; pick one, as in --array {}",
-            all(),
-            largest.name
+            "the file holds several arrays: {all}; pick one, as in `array = {}`",
+            entries[largest].name
         ),
+        _ => Ok(found[0]),
     }
 }

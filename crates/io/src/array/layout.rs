@@ -2,12 +2,11 @@
 
 use std::io::Read;
 
-use super::scalar::{Number, Scalar};
+use super::scalar::Scalar;
 use crate::error::{Result, bail, error};
-use crate::groups::GroupsBuilder;
 use crate::matrix::{each_type, flat_mut};
 use crate::table::{self, Plan};
-use crate::{Dataset, Matrix, PointsIn, ReadOptions};
+use crate::{Dataset, Groups, Matrix, PointsIn, ReadOptions};
 
 /// What a file's header says about an array.
 #[derive(Debug, Clone)]
@@ -20,14 +19,9 @@ pub(crate) struct Layout {
 
 /// A shape as messages show it.
 pub(crate) fn describe(shape: &[usize]) -> String {
-    if shape.is_empty() {
-        "a single number".to_owned()
-    } else {
-        shape
-            .iter()
-            .map(usize::to_string)
-            .collect::<Vec<_>>()
-            .join(" x ")
+    match shape {
+        [] => "a single number".to_owned(),
+        _ => Vec::from_iter(shape.iter().map(usize::to_string)).join(" x "),
     }
 }
 
@@ -43,30 +37,24 @@ pub(crate) fn check_size(shape: &[usize], item_size: usize, available: Option<u6
         let error = error!(Unsupported, "the array ({described}) holds no points");
         return Err(error.of_no_rows(shape.first() == Some(&0)));
     }
-    let bytes = shape
-        .iter()
-        .try_fold(item_size, |bytes, &len| bytes.checked_mul(len));
-    let bytes = bytes.ok_or_else(|| {
-        error!(
+    match (count(shape).saturating_mul(item_size), available) {
+        (usize::MAX, _) => bail!(
             TooLarge,
             "the header promises {described} values, which no file can hold"
-        )
-    })?;
-    match available {
-        Some(available) if available < bytes as u64 => bail!(
+        ),
+        (bytes, Some(available)) if available < bytes as u64 => bail!(
             Malformed,
             "the file is truncated: its header promises {described} values in {bytes} bytes, but only {available} follow"
         ),
-        _ => Ok(bytes as u64),
+        (bytes, _) => Ok(bytes as u64),
     }
 }
 
 /// Checks that nothing follows the data. This also makes a decompressor verify its checksum.
 pub(crate) fn expect_end(reader: &mut dyn Read) -> Result<()> {
-    if reader.read(&mut [0])? > 0 {
-        Err(trailing_data())
-    } else {
-        Ok(())
+    match reader.read(&mut [0])? {
+        0 => Ok(()),
+        _ => Err(trailing_data()),
     }
 }
 
@@ -78,6 +66,14 @@ pub(crate) fn trailing_data() -> crate::Error {
 }
 
 impl Layout {
+    pub fn new(scalar: Scalar, shape: Vec<usize>, column_major: bool) -> Self {
+        Self {
+            scalar,
+            shape,
+            column_major,
+        }
+    }
+
     /// Reads the values, of which `reader` has `available` bytes if that is known.
     pub fn read(
         &self,
@@ -85,51 +81,31 @@ impl Layout {
         available: Option<u64>,
         options: &ReadOptions,
     ) -> Result<Dataset> {
-        check_size(&self.shape, self.scalar.size(), available)?;
+        check_size(&self.shape, self.scalar.size, available)?;
         let mut axes: Vec<usize> = (0..self.shape.len()).collect();
         if options.points_in == Some(PointsIn::Columns) {
             axes.rotate_right(1);
         }
         let shape: Vec<usize> = axes.iter().map(|&axis| self.shape[axis]).collect();
-        let mut matrix = Matrix::zeros(
-            self.scalar.precision(),
-            shape[0],
-            shape[1..].iter().product(),
-        )?;
-        // An `f64` would merge labels above 2^53, so these integers travel as bits until they are read.
-        let is_bits =
-            options.group_by.is_some() && matches!(self.scalar.number, Number::I64 | Number::U64);
-        let number = if is_bits {
-            Number::F64
-        } else {
-            self.scalar.number
-        };
-        each_type!(&mut matrix, array => Scalar { number, ..self.scalar }.read(reader, flat_mut(array)))?;
+        let mut matrix = Matrix::zeros(self.scalar.precision(), shape[0], count(&shape[1..]))?;
+        // An `f64` would merge labels above 2^53, so these integers travel as bytes until they are read.
+        let is_raw = options.group_by.is_some() && self.scalar.is_long_integer();
+        each_type!(&mut matrix, array => match is_raw {
+            true => reader.read_exact(bytemuck::cast_slice_mut(flat_mut(array)))?,
+            false => self.scalar.read(reader, flat_mut(array))?,
+        });
 
         let mut stored = self.shape.clone();
         if self.column_major {
             stored.reverse();
-            axes.iter_mut()
-                .for_each(|axis| *axis = stored.len() - 1 - *axis);
+            axes = axes.iter().map(|axis| stored.len() - 1 - axis).collect();
         }
         let mut dataset = Dataset::new(matrix.permute(&stored, &axes)?);
-        if let (true, Matrix::F64(values)) = (is_bits, &mut dataset.matrix) {
-            let integer = |bits: f64| match self.scalar.number {
-                Number::I64 => i128::from(bits.to_bits() as i64),
-                _ => i128::from(bits.to_bits()),
-            };
-            let labels = |column| {
-                GroupsBuilder::of(
-                    values
-                        .column(column)
-                        .iter()
-                        .map(|&bits| integer(bits).to_string()),
-                )
-            };
-            dataset.groups = Plan::for_array(None, values.ncols(), options)?
-                .group
-                .map(labels);
-            values.mapv_inplace(|bits| integer(bits) as f64);
+        if let (true, Matrix::F64(values)) = (is_raw, &mut dataset.matrix) {
+            let label = |raw: &f64| self.scalar.label(&raw.to_ne_bytes());
+            let group = Plan::for_array(None, values.ncols(), options)?.group;
+            dataset.groups = group.map(|at| Groups::of(values.column(at).iter().map(label)));
+            values.mapv_inplace(|raw| self.scalar.value(&raw.to_ne_bytes()));
         }
         dataset.image_shape = (shape.len() > 2).then(|| shape[1..].to_vec());
         table::select(dataset, options)

@@ -7,4 +7,4 @@ mod scalar;
 
 pub(crate) use choice::{Entry, choose};
 pub(crate) use layout::{Layout, check_size, count, describe, expect_end, trailing_data};
-pub(crate) use scalar::{Number, Scalar};
+pub(crate) use scalar::Scalar;

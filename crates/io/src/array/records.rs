@@ -31,12 +31,8 @@ impl Stored {
         match self {
             Self::Numbers(scalar) => scalar.label(bytes).into_bytes(),
             Self::Letters(scalar) => {
-                let mut codes = vec![0.0_f64; bytes.len() / scalar.size()];
-                scalar.decode(bytes, &mut codes);
-                let letters = codes
-                    .iter()
-                    .filter(|&&code| code > 0.0)
-                    .filter_map(|&code| char::from_u32(code as u32));
+                let codes = bytes.chunks(scalar.size).map(|it| scalar.value(it) as u32);
+                let letters = codes.filter(|&code| code > 0).filter_map(char::from_u32);
                 letters.collect::<String>().into_bytes()
             }
             Self::Bytes => bytes.iter().copied().filter(|&byte| byte != 0).collect(),
@@ -55,22 +51,17 @@ pub(crate) fn read(
 ) -> Result<Dataset> {
     let bytes = check_size(shape, size, available)?;
     let &[rows] = shape else {
-        bail!(
-            Unsupported,
-            "the records are in an array of several axes; save it flattened"
-        );
+        bail!(Unsupported, "the records have several axes; flatten them");
     };
-    let (names, contents): (Vec<_>, Vec<_>) = fields
-        .iter()
-        .map(|field| (field.name.clone(), field.content))
-        .unzip();
+    let names = Vec::from_iter(fields.iter().map(|field| field.name.clone()));
+    let contents = Vec::from_iter(fields.iter().map(|field| field.content));
     let plan = Plan::new(&names, &contents, options)?;
     let mut loaded = Vec::new();
     for field in plan.data.iter().map(|&column| &fields[column]) {
         let Stored::Numbers(scalar) = field.stored else {
             bail!(BadOption, "column {:?} does not hold numbers", field.name)
         };
-        loaded.push((field, scalar, field.bytes.len() / scalar.size()));
+        loaded.push((field, scalar, field.bytes.len() / scalar.size));
     }
 
     let width = loaded.iter().map(|&(.., count)| count).sum();
@@ -80,21 +71,15 @@ pub(crate) fn read(
     for mut row in values.chunks_exact_mut(width.max(1)) {
         reader.read_exact(&mut record)?;
         for (field, scalar, count) in &loaded {
-            scalar.decode(
-                &record[field.bytes.clone()],
-                row.split_off_mut(..*count).unwrap_or_default(),
-            );
+            let values = row.split_off_mut(..*count).unwrap_or_default();
+            scalar.decode(&record[field.bytes.clone()], values);
         }
-        if let Some(field) = plan.group.map(|column| &fields[column]) {
-            groups.push(&field.stored.label(&record[field.bytes.clone()]));
-        }
+        let label = |at: usize| fields[at].stored.label(&record[fields[at].bytes.clone()]);
+        groups.extend(plan.group.map(label));
     }
+    let lengths = loaded.iter().map(|(field, _, len)| (&*field.name, *len));
     Ok(Dataset {
-        names: columns::spread_names(
-            loaded
-                .iter()
-                .map(|(field, _, count)| (field.name.as_str(), *count)),
-        ),
+        names: columns::spread_names(lengths),
         ..plan.dataset(shaped(values, rows, width).into(), &names, groups)
     })
 }

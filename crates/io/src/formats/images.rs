@@ -9,10 +9,10 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result, bail, error};
-use crate::groups::GroupsBuilder;
 use crate::inputs::Input;
+use crate::matrix::Precision::{F32, U8};
 use crate::matrix::{Element, Precision, each_type, flat, flat_mut};
-use crate::{Dataset, Matrix, ReadOptions, array, table};
+use crate::{Dataset, Groups, Matrix, ReadOptions, array, table};
 
 /// The size of an upright image, and how its pixels are stored.
 #[derive(Clone, Copy)]
@@ -20,46 +20,29 @@ struct Frame {
     size: [u32; 2],
     color: bool,
     alpha: bool,
-    deep: bool,
+    precision: Precision,
 }
 
-/// `--group-by folder` labels each image with the subfolder that it is in.
-pub(super) fn read_folder(
-    Input { path, images, .. }: &Input,
-    options: &ReadOptions,
-) -> Result<Dataset> {
+/// `group_by = folder` labels each image with the subfolder that it is in.
+pub(super) fn read_folder(input: &Input, options: &ReadOptions) -> Result<Dataset> {
+    let Input { path, images, .. } = input;
     let load = |index: usize| Ok(std::fs::read(&images[index])?.into());
-    let mut dataset = read(
-        images.len(),
-        load,
-        |index, error| error.at(&images[index]),
-        options,
-    )?;
-    let mut options = options.clone();
-    let folders = images
-        .iter()
-        .filter_map(|image| image.parent()?.strip_prefix(path).ok());
-    let groups =
-        GroupsBuilder::of(folders.map(|folder| folder.to_string_lossy().replace('\\', "/")));
-    if options
-        .group_by
-        .take_if(|name| ["folder", "class", "label"].contains(&name.as_str()))
-        .is_some()
-    {
-        dataset.groups = Some(groups);
-    } else if options
-        .group_by
-        .as_ref()
-        .is_some_and(|name| name.parse::<usize>().is_err())
-    {
-        bail!(
+    let blame = |index: usize, error: Error| error.at(&images[index]);
+    let (mut dataset, mut options) = (read(images.len(), load, blame, options)?, options.clone());
+    let folders = (images.iter()).filter_map(|image| image.parent()?.strip_prefix(path).ok());
+    let groups = Groups::of(folders.map(|folder| folder.to_string_lossy().replace('\\', "/")));
+    match (options.group_by.as_deref(), groups.labels.len()) {
+        (Some("folder" | "class" | "label"), _) => {
+            (dataset.groups, options.group_by) = (Some(groups), None);
+        }
+        (Some(name), _) if name.parse::<usize>().is_err() => bail!(
             BadOption,
-            "images can be grouped by their subfolder with --group-by folder, or by a file with --labels"
-        );
-    } else if let count @ 2.. = groups.labels.len() {
-        dataset.notes.push(format!(
-            "The images are in {count} folders; --group-by folder gives a result for each."
-        ));
+            "images can be grouped by their subfolder with `group_by = folder`, or by a file with `labels`"
+        ),
+        (_, count @ 2..) => dataset.note(format!(
+            "The images are in {count} folders; `group_by = folder` gives a result for each."
+        )),
+        _ => {}
     }
     table::select(dataset, &options)
 }
@@ -72,62 +55,46 @@ pub(super) fn read<'b>(
     options: &ReadOptions,
 ) -> Result<Dataset> {
     // Every header comes first, so that an odd one out is named before any decoding.
-    let frames: Vec<_> = (0..count)
-        .into_par_iter()
-        .map(|index| frame(&load(index)?))
-        .collect();
-    let mut common = None;
-    for (index, frame) in frames.into_iter().enumerate() {
-        let frame = frame.map_err(|error| blame(index, error))?;
-        let all = common.get_or_insert(Frame {
-            size: options.resize.unwrap_or(frame.size),
-            ..frame
-        });
-        if frame.size != all.size && options.resize.is_none() {
-            let ([width, height], [first_width, first_height]) = (frame.size, all.size);
-            return Err(blame(
-                index,
-                error!(
-                    Mismatch,
-                    "this image is {width} x {height} pixels but the first is {first_width} x {first_height}; bring all to one size, as with --resize 64x64"
-                ),
-            ));
-        }
-        (all.color, all.alpha, all.deep) = (
-            all.color | frame.color,
-            all.alpha | frame.alpha,
-            all.deep | frame.deep,
+    let frames = (0..count).into_par_iter().map(|at| frame(&load(at)?));
+    let frames = first_error(frames.collect(), &blame)?;
+    let first = frames.first().ok_or_else(Error::no_rows)?.size;
+    let odd = frames.iter().position(|frame| frame.size != first);
+    if let (Some(index), None) = (odd, options.resize) {
+        let [this, first] = [frames[index].size, first].map(|[x, y]| format!("{x} x {y}"));
+        let error = error!(
+            Mismatch,
+            "this image is {this} pixels but the first is {first}; bring all to one size, as with `resize = 64x64`"
         );
+        return Err(blame(index, error));
     }
-    let frame = common
-        .filter(|frame| !frame.size.contains(&0))
-        .ok_or_else(Error::no_rows)?;
+    let frame = Frame {
+        size: options.resize.unwrap_or(first),
+        color: frames.iter().any(|frame| frame.color),
+        alpha: frames.iter().any(|frame| frame.alpha),
+        precision: frames
+            .iter()
+            .map(|it| it.precision)
+            .max()
+            .unwrap_or_default(),
+    };
+    if frame.size.contains(&0) {
+        return Err(Error::no_rows());
+    }
     let channels = 1 + 2 * usize::from(frame.color) + usize::from(frame.alpha);
     let mut shape = vec![frame.size[1] as usize, frame.size[0] as usize, channels];
     let columns = array::count(&shape);
-    let mut matrix = Matrix::zeros(
-        if frame.deep {
-            Precision::F32
-        } else {
-            Precision::U8
-        },
-        count,
-        columns,
-    )?;
+    let mut matrix = Matrix::zeros(frame.precision, count, columns)?;
     let outcomes: Vec<Result<()>> = each_type!(&mut matrix, array => {
         let rows = flat_mut(array).par_chunks_mut(columns).enumerate();
         rows.map(|(index, row)| decode(&load(index)?, frame, row)).collect()
     });
-    for (index, outcome) in outcomes.into_iter().enumerate() {
-        outcome.map_err(|error| blame(index, error))?;
-    }
+    first_error(outcomes, &blame)?;
     // Grey images with a palette, as in BMP files, are decoded as colour.
     if frame.color
         && each_type!(&matrix, array => flat(array).chunks(channels).all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]))
     {
-        matrix.retain_columns(&Vec::from_iter(
-            (0..columns).filter(|column| column % channels >= 2),
-        ));
+        let kept = (0..columns).filter(|column| column % channels >= 2);
+        matrix.retain_columns(&Vec::from_iter(kept));
         shape[2] -= 2;
     }
     shape.pop_if(|channels| *channels == 1);
@@ -137,11 +104,15 @@ pub(super) fn read<'b>(
     })
 }
 
+/// The first in order, whichever thread met its own first.
+fn first_error<T>(all: Vec<Result<T>>, blame: impl Fn(usize, Error) -> Error) -> Result<Vec<T>> {
+    let blamed = |(index, outcome): (usize, Result<T>)| outcome.map_err(|it| blame(index, it));
+    all.into_iter().enumerate().map(blamed).collect()
+}
+
 fn open(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation)> {
-    let mut decoder = ImageReader::new(Cursor::new(bytes))
-        .with_guessed_format()?
-        .into_decoder()
-        .map_err(undecodable)?;
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut decoder = reader.into_decoder().map_err(undecodable)?;
     let orientation = decoder.orientation().map_err(undecodable)?;
     Ok((decoder, orientation))
 }
@@ -150,19 +121,16 @@ fn frame(bytes: &[u8]) -> Result<Frame> {
     let (decoder, orientation) = open(bytes)?;
     let ((width, height), pixel) = (decoder.dimensions(), decoder.color_type());
     crate::memory::check_fits::<[u8; 4]>(decoder.total_bytes() as usize)?;
-    let is_turned = matches!(
-        orientation,
-        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH
-    );
+    let size = match orientation {
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => [height, width],
+        _ => [width, height],
+    };
+    let is_deep = pixel.bytes_per_pixel() > pixel.channel_count();
     Ok(Frame {
-        size: if is_turned {
-            [height, width]
-        } else {
-            [width, height]
-        },
+        size,
         color: pixel.has_color(),
         alpha: pixel.has_alpha(),
-        deep: pixel.bytes_per_pixel() > pixel.channel_count(),
+        precision: if is_deep { F32 } else { U8 },
     })
 }
 
@@ -173,9 +141,8 @@ fn is_cut_jpeg(bytes: &[u8]) -> bool {
         return false;
     };
     while let &[0xFF, 0xC0..=0xCF | 0xDB..=0xFE, high, low, ..] = rest {
-        rest = rest
-            .get(2 + usize::from(u16::from_be_bytes([high, low]))..)
-            .unwrap_or_default();
+        let len = 2 + usize::from(u16::from_be_bytes([high, low]));
+        rest = rest.get(len..).unwrap_or_default();
     }
     memchr::memmem::find(rest, b"\xFF\xD9").is_none()
 }
@@ -190,7 +157,7 @@ fn decode<T: Element>(bytes: &[u8], frame: Frame, row: &mut [T]) -> Result<()> {
     if [image.width(), image.height()] != frame.size {
         image = image.resize_exact(frame.size[0], frame.size[1], FilterType::Triangle);
     }
-    if !frame.deep && image.as_bytes().len() == row.len() {
+    if frame.precision == U8 && image.as_bytes().len() == row.len() {
         bytemuck::cast_slice_mut(row).copy_from_slice(image.as_bytes());
         return Ok(());
     }
@@ -201,7 +168,7 @@ fn decode<T: Element>(bytes: &[u8], frame: Frame, row: &mut [T]) -> Result<()> {
         (true, true) => image.into_rgba16().into_raw(),
     };
     // Widening to 16 bits multiplied each byte by 257.
-    let scale = if frame.deep { 1 } else { 257 };
+    let scale = if frame.precision == U8 { 257 } else { 1 };
     for (value, sample) in row.iter_mut().zip(samples) {
         *value = T::from_f64(f64::from(sample / scale));
     }

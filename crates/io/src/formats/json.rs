@@ -10,9 +10,8 @@ use crate::error::{Error, Result, bail, error, quote};
 use crate::groups::GroupsBuilder;
 use crate::matrix::shaped;
 use crate::table::{Content, Plan};
-use crate::text::cell::{Cell, date_or_text, number};
-use crate::text::records::comment;
-use crate::text::start::MAX_LINE;
+use crate::text::cell::{Cell, date_or_text, number, unclear_mark};
+use crate::text::records::{MAX_LINE, comment};
 use crate::{Dataset, Decimal, ReadOptions, Reason, columns, incomplete, memory};
 
 /// A JSON value whose objects keep their keys in order, as those are the columns.
@@ -124,10 +123,8 @@ fn malformed(error: &serde_json::Error, line: usize) -> Error {
 
 impl Table<'_> {
     fn add_spread(&mut self, mut text: Vec<u8>, rest: &mut dyn BufRead, line: usize) -> Result<()> {
-        while (&mut *rest).take(1 << 24).read_to_end(&mut text)? > 0 {
-            // Parsed values take several times the room of their text.
-            memory::check_fits::<[u8; 8]>(text.len())?;
-        }
+        // Parsed values take several times the room of their text.
+        memory::read_to_end(rest, &mut text, 8)?;
         self.add(parse(&text).map_err(|error| malformed(&error, line))?, line)
     }
 
@@ -166,10 +163,7 @@ impl Table<'_> {
                 .iter()
                 .all(|&mark| number(text.trim().as_bytes(), mark).is_some())
         {
-            bail!(
-                Ambiguous,
-                "line {line}: the mark in {text:?} may separate decimals or thousands; name the decimal mark with --decimal point or --decimal comma"
-            );
+            return Err(unclear_mark(line, text.as_bytes()));
         }
         let position = self
             .columns
@@ -302,7 +296,7 @@ impl Table<'_> {
         }
         let mut groups = GroupsBuilder::default();
         if let Some(labels) = plan.group.map(|column| &all[column].labels) {
-            (0..rows).for_each(|row| groups.push(labels.get(row).map_or(&[], String::as_bytes)));
+            groups.extend((0..rows).map(|row| labels.get(row).map_or("", String::as_str)));
         }
         let dataset = Dataset {
             names: columns::spread_names(
@@ -315,8 +309,7 @@ impl Table<'_> {
         match flaws.into_iter().min().filter(|_| !options.drop_incomplete) {
             Some((line, _, flaw)) => Err(incomplete::refusal(
                 &format!("line {line}, {flaw}"),
-                dataset.matrix.incomplete_rows().len(),
-                rows,
+                &dataset.matrix,
             )),
             None => Ok(dataset),
         }

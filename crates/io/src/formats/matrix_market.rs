@@ -9,7 +9,7 @@ use sprs::num_kinds::Pattern;
 use super::sparse::{Entries, Values};
 use crate::error::{Error, Result, bail};
 use crate::guard::guarded;
-use crate::text::start::MAX_LINE;
+use crate::text::records::MAX_LINE;
 use crate::{Dataset, Decimal, Delimiter, PointsIn, ReadOptions, memory, table, text};
 
 const FORMAT: &str = "Matrix Market";
@@ -78,7 +78,7 @@ pub(super) fn read(
     };
     if is_turned {
         let cells = dataset.matrix.rows();
-        dataset.notes.push(format!("Read the {cells} columns as the points, as 10x Genomics stores a cell in each; --points-in rows reads the rows."));
+        dataset.notes.push(format!("Read the {cells} columns as the points, as 10x Genomics stores a cell in each; `points_in = rows` reads the rows."));
     }
     table::select(dataset, &options)
 }

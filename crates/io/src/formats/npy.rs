@@ -2,10 +2,10 @@
 
 use std::io::Read;
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use crate::array::records::{self, Field, Stored};
-use crate::array::{Layout, Number, Scalar, expect_end};
+use crate::array::{Layout, Scalar, expect_end};
 use crate::error::{Error, Result, bail};
 use crate::table::{self, Content};
 use crate::{Dataset, ReadOptions, Reason};
@@ -13,7 +13,7 @@ use crate::{Dataset, ReadOptions, Reason};
 /// Room for a record type of tens of thousands of fields.
 const MAX_HEADER: usize = 1 << 20;
 /// The time that parsing takes grows exponentially with the depth of brackets.
-const MAX_NESTING: i32 = 6;
+const NESTING: std::ops::RangeInclusive<i32> = 0..=6;
 
 pub(crate) struct Header {
     pub dtype: DType,
@@ -32,19 +32,12 @@ pub(crate) fn read(
     let available = size.map(|size| size.saturating_sub(header.len));
     let dataset = match (&header.dtype, header.dtype.num_bytes()) {
         (DType::Record(members), Some(size)) => table::oriented(options, |options| {
-            records::read(
-                &fields(members),
-                size,
-                &header.shape,
-                reader,
-                available,
-                options,
-            )
+            let fields = fields(members);
+            records::read(&fields, size, &header.shape, reader, available, options)
         })?,
         _ => header.layout()?.read(reader, available, options)?,
     };
-    expect_end(reader)?;
-    Ok(dataset)
+    expect_end(reader).map(|()| dataset)
 }
 
 impl Header {
@@ -63,10 +56,8 @@ impl Header {
         }
         let mut text = vec![0; length];
         reader.read_exact(&mut text)?;
-        let deeper = |depth: i32, byte| {
-            Some(depth + i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte)))
-                .filter(|depth| (0..=MAX_NESTING).contains(depth))
-        };
+        let step = |byte| i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte));
+        let deeper = |depth, byte| Some(depth + step(byte)).filter(|it| NESTING.contains(it));
         if text.iter().try_fold(0, deeper).is_none() {
             bail!(Malformed, "the .npy header is damaged");
         }
@@ -75,24 +66,15 @@ impl Header {
             _ => text.into_iter().map(char::from).collect(),
         };
         // The library's strings are ASCII with escapes.
-        let escaped = |letter: char| {
-            if letter.is_ascii() {
-                letter.to_string()
-            } else {
-                format!("\\U{:08x}", u32::from(letter))
-            }
+        let escaped = |letter: char| match letter.is_ascii() {
+            true => letter.to_string(),
+            false => format!("\\U{:08x}", u32::from(letter)),
         };
         let text: String = text.trim().chars().map(escaped).collect();
         let (types, shape) = text.split_at(text.rfind("'shape'").unwrap_or(text.len()));
         let text = types.to_owned() + &shape.replace('L', "");
-        let framed = [
-            &start[..6],
-            &[3, 0],
-            &(text.len() as u32).to_le_bytes(),
-            text.as_bytes(),
-        ]
-        .concat();
-        let header = NpyHeader::from_reader(&framed[..]).map_err(|error| {
+        let frame = [&start[..6], &[3, 0], &(text.len() as u32).to_le_bytes()].concat();
+        let header = NpyHeader::from_reader(frame.chain(text.as_bytes())).map_err(|error| {
             Error::damaged(".npy", error.to_string().lines().next().unwrap_or_default())
         })?;
         Ok(Self {
@@ -124,11 +106,7 @@ impl Header {
             };
             bail!(Unsupported, "the array holds {what}");
         };
-        Ok(Layout {
-            scalar,
-            shape: self.shape.clone(),
-            column_major: self.column_major,
-        })
+        Ok(Layout::new(scalar, self.shape.clone(), self.column_major))
     }
 }
 
@@ -145,42 +123,35 @@ fn fields(members: &[npyz::Field]) -> Vec<Field> {
             bytes: start..end,
         }
     };
-    members
-        .iter()
-        .map(field)
-        .filter(|field| !field.name.is_empty() && !field.bytes.is_empty())
-        .collect()
+    let is_filled = |field: &Field| !field.name.is_empty() && !field.bytes.is_empty();
+    members.iter().map(field).filter(is_filled).collect()
 }
 
 pub(crate) fn describe(dtype: &DType) -> (Content, Stored) {
-    let scalar = |code: &TypeStr, number| Scalar {
-        number,
-        big_endian: code.endianness() == Endianness::Big,
-    };
-    match dtype {
-        DType::Record(_) => (Content::Other(Reason::Nested), Stored::Bytes),
+    let code = match dtype {
+        DType::Plain(code) => code,
+        DType::Record(_) => return (Content::Other(Reason::Nested), Stored::Bytes),
         DType::Array(len, item) => match describe(item) {
-            (Content::Number, stored) if *len > 1 => (Content::Vector, stored),
-            same => same,
+            (Content::Number, stored) if *len > 1 => return (Content::Vector, stored),
+            same => return same,
         },
-        DType::Plain(code) => {
-            let kind = code.type_char().to_str().chars().next().unwrap_or_default();
-            match (kind, Number::of(kind, code.size_field() as usize)) {
-                ('b', Some(number)) => (
-                    Content::Other(Reason::Label),
-                    Stored::Numbers(scalar(code, number)),
-                ),
-                (_, Some(number)) => (Content::Number, Stored::Numbers(scalar(code, number))),
-                ('M' | 'm', _) => (
-                    Content::Other(Reason::Date),
-                    Stored::Numbers(scalar(code, Number::I64)),
-                ),
-                ('U', _) => (
-                    Content::Other(Reason::Text),
-                    Stored::Letters(scalar(code, Number::U32)),
-                ),
-                _ => (Content::Other(Reason::Text), Stored::Bytes),
-            }
-        }
-    }
+    };
+    let (size, big_endian) = (
+        code.size_field() as usize,
+        code.endianness() == Endianness::Big,
+    );
+    let numbers = |kind| Scalar::new(kind, size, big_endian).map(Stored::Numbers);
+    let letters = Scalar::new('u', 4, big_endian).map(Stored::Letters);
+    let (content, stored) = match code.type_char() {
+        TypeChar::Int => (Content::Number, numbers('i')),
+        TypeChar::Uint => (Content::Number, numbers('u')),
+        TypeChar::Float => (Content::Number, numbers('f')),
+        TypeChar::Bool => (Content::Other(Reason::Label), numbers('u')),
+        TypeChar::DateTime | TypeChar::TimeDelta => (Content::Other(Reason::Date), numbers('i')),
+        TypeChar::UnicodeStr => (Content::Other(Reason::Text), letters),
+        _ => (Content::Other(Reason::Text), None),
+    };
+    stored.map_or((Content::Other(Reason::Text), Stored::Bytes), |it| {
+        (content, it)
+    })
 }

@@ -3,22 +3,19 @@
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
 
-use crate::array::Number;
+use crate::array::Scalar;
 use crate::error::{Error, Result};
 use crate::matrix::{each_type, flat_mut};
 use crate::{Dataset, Matrix, ReadOptions, table};
 
 pub(super) fn read(file: File, extension: &str, options: &ReadOptions) -> Result<Dataset> {
-    let number = match extension {
-        "fvecs" => Number::F32,
-        "ivecs" => Number::I32,
-        _ => Number::U8,
+    let scalar = match extension {
+        "fvecs" => Scalar::new('f', 4, false),
+        "ivecs" => Scalar::new('i', 4, false),
+        _ => Scalar::new('u', 1, false),
     };
-    let (scalar, size, mut reader) = (
-        number.little_endian(),
-        file.metadata()?.len() as usize,
-        BufReader::new(file),
-    );
+    let scalar = scalar.expect("these types exist");
+    let (size, mut reader) = (file.metadata()?.len() as usize, BufReader::new(file));
     let length = |reader: &mut dyn Read| {
         let mut word = [0; 4];
         reader
@@ -26,7 +23,7 @@ pub(super) fn read(file: File, extension: &str, options: &ReadOptions) -> Result
             .map(|()| u32::from_le_bytes(word) as usize)
     };
     let columns = length(&mut reader)?;
-    let row_size = 4 + columns * scalar.size();
+    let row_size = 4 + columns * scalar.size;
     if columns == 0 || !size.is_multiple_of(row_size) {
         return Err(Error::damaged(
             extension,

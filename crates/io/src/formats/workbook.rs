@@ -36,7 +36,7 @@ pub(super) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
         let name = &entries[index].name;
         dataset
             .notes
-            .push(format!("Read the sheet {name:?}; --array reads another."));
+            .push(format!("Read the sheet {name:?}; `array` reads another."));
     }
     Ok(dataset)
 }

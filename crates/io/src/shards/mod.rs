@@ -2,14 +2,16 @@
 
 mod stream;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use stream::{Outline, Stream};
+use ndarray::Array2;
+use stream::Stream;
 
 use crate::error::{Error, Result, bail, error};
 use crate::inputs::expand;
-use crate::join::{Columns, check_same_columns};
-use crate::matrix::{Precision, each_type, flat_mut};
+use crate::join::check_same_columns;
+use crate::matrix::{Precision, each_type};
 use crate::{Dataset, LeftOut, Matrix, PointsIn, ReadOptions, Reason, columns, incomplete, table};
 
 /// How many values, from the first row on, the table rules see.
@@ -42,15 +44,16 @@ pub struct Shards {
     precision: Precision,
     /// Which of the columns that the streams give are coordinates.
     kept: Vec<usize>,
-    left_out: Vec<LeftOut>,
-    notes: Vec<String>,
+    /// The data set without its rows.
+    outline: Dataset,
 }
 
 #[derive(Debug, Clone)]
 struct Shard {
     path: PathBuf,
-    outline: Outline,
-    first_row: usize,
+    /// Its rows among all.
+    rows: Range<usize>,
+    outline: Dataset,
 }
 
 impl Shards {
@@ -67,59 +70,53 @@ impl Shards {
         {
             bail!(
                 Unsupported,
-                "groups, incomplete rows and --points-in columns need the whole data in memory"
+                "groups, incomplete rows and `points_in = columns` need the whole data in memory"
             );
         }
-        let mut shards: Vec<Shard> = Vec::new();
-        let mut notes = Vec::new();
+        let (mut shards, mut notes) = (Vec::<Shard>::new(), Vec::new());
         let inputs = expand(paths, &mut notes)?;
-        for path in inputs.iter().map(|input| &input.path) {
-            let outline = match Stream::open(path, options) {
+        for path in inputs.iter().map(|input| input.path.clone()) {
+            let (_, len, outline) = match stream::open(&path, options) {
                 Err(error) if error.has_no_rows => continue,
-                opened => opened.map_err(|error| error.at(path))?.1,
+                opened => opened.map_err(|error| error.at(&path))?,
             };
             if let Some(first) = shards.first() {
-                check_same_columns(
-                    columns_of(&first.outline),
-                    &first.path,
-                    columns_of(&outline),
-                )
-                .map_err(|error| error.at(path))?;
+                check_same_columns(&first.outline, &first.path, &outline)
+                    .map_err(|error| error.at(&path))?;
             }
+            let start = shards.last().map_or(0, |last| last.rows.end);
+            let rows = start..start + len;
             shards.push(Shard {
-                path: path.to_owned(),
+                path,
+                rows,
                 outline,
-                first_row: shards.last().map_or(0, Shard::end),
             });
         }
-        let Some(first) = shards.first().map(|shard| shard.outline.clone()) else {
+        let Some(mut outline) = shards.first().map(|shard| shard.outline.clone()) else {
             return Err(Error::no_rows().at(&inputs[0].path));
         };
+        outline.notes = notes;
+        let keys = inputs[0].partitions.iter().map(|(key, _)| key);
+        outline
+            .left_out
+            .extend(keys.map(|key| Reason::Label.of(key)));
+        let precisions = shards.iter().map(|shard| shard.outline.matrix.precision());
         let mut this = Self {
-            precision: shards
-                .iter()
-                .map(|shard| shard.outline.precision)
-                .fold(first.precision, Ord::max),
-            kept: first.chosen.unwrap_or_else(|| (0..first.width).collect()),
-            left_out: first.left_out,
-            notes,
+            precision: precisions.max().unwrap_or_default(),
+            kept: (0..outline.matrix.columns()).collect(),
             options: options.clone(),
+            outline,
             shards,
         };
-        let partitions = inputs[0].partitions.iter().map(|(key, _)| key.clone());
-        this.left_out.extend(partitions.map(|column| LeftOut {
-            column,
-            reason: Reason::Label,
-        }));
-        if options.columns.is_empty() && first.image_shape.is_none() {
-            this.apply_table_rules(first.names)?;
+        if options.columns.is_empty() && this.outline.image_shape.is_none() {
+            this.apply_table_rules()?;
         }
         Ok(this)
     }
 
     /// The number of points in all shards.
     pub fn rows(&self) -> usize {
-        self.shards.last().map_or(0, Shard::end)
+        self.shards.last().map_or(0, |last| last.rows.end)
     }
 
     /// The number of values in each point.
@@ -129,20 +126,18 @@ impl Shards {
 
     /// The name of each column, as in [`Dataset::names`].
     pub fn names(&self) -> Option<Vec<String>> {
-        let first = &self.shards[0].outline;
-        let label = |&column: &usize| columns::label(first.names.as_deref(), column);
-        Some(self.kept.iter().map(label).collect())
-            .filter(|names| *names != columns::positions(self.columns()))
+        let names = self.outline.names.clone();
+        names.filter(|names| *names != columns::positions(names.len()))
     }
 
     /// The columns that are not part of the points.
     pub fn left_out(&self) -> &[LeftOut] {
-        &self.left_out
+        &self.outline.left_out
     }
 
     /// As [`Dataset::notes`].
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        &self.outline.notes
     }
 
     /// Gives `visit` every row in order, in blocks of at most `max_rows`, each with the number of
@@ -152,20 +147,13 @@ impl Shards {
         max_rows: usize,
         mut visit: impl FnMut(usize, &Matrix) -> Result<(), E>,
     ) -> Result<(), E> {
-        let longest = self
-            .shards
-            .iter()
-            .map(|shard| shard.outline.rows)
-            .max()
-            .unwrap_or(1);
-        let max_rows = max_rows.clamp(1, longest);
-        let mut block = Matrix::zeros(self.precision, max_rows, self.shards[0].outline.width)?;
+        let (max_rows, mut block) = (max_rows.max(1), Matrix::zeros(self.precision, 0, 0)?);
         for shard in &self.shards {
             let mut stream = shard.open(&self.options)?;
-            for row in (0..shard.outline.rows).step_by(max_rows) {
-                block.reshape(max_rows.min(shard.outline.rows - row), shard.outline.width);
-                self.load(shard, &mut stream, row, &mut block)?;
-                visit(shard.first_row + row, &block)?;
+            for first in shard.rows.clone().step_by(max_rows) {
+                let len = max_rows.min(shard.rows.end - first);
+                self.load(shard, &mut stream, first, len, &mut block)?;
+                visit(first, &block)?;
             }
         }
         Ok(())
@@ -173,134 +161,85 @@ impl Shards {
 
     /// The given rows, in the order given. Repeats are allowed.
     pub fn gather(&self, rows: &[usize]) -> Result<Matrix> {
-        if let Some(row) = rows.iter().find(|&&row| row >= self.rows()) {
+        let mut sorted = rows.to_vec();
+        sorted.sort_unstable();
+        sorted.dedup();
+        if let Some(row) = sorted.last().filter(|&&row| row >= self.rows()) {
             bail!(BadOption, "there is no row {row} among {}", self.rows());
         }
-        let mut order: Vec<usize> = (0..rows.len()).collect();
-        order.sort_unstable_by_key(|&place| rows[place]);
-        let mut places = order.into_iter().peekable();
-        let mut gathered = Matrix::zeros(self.precision, rows.len(), self.columns())?;
-        let mut point = Matrix::zeros(self.precision, 1, 1)?;
+        let mut found = Matrix::zeros(self.precision, sorted.len(), self.columns())?;
+        let (mut block, mut done) = (Matrix::zeros(self.precision, 0, 0)?, 0);
+        let place = |row: usize| sorted.partition_point(|&other| other < row);
         for shard in &self.shards {
-            if places
-                .peek()
-                .is_none_or(|&place| rows[place] >= shard.end())
-            {
+            let own = &sorted[done..place(shard.rows.end)];
+            if own.is_empty() {
                 continue;
             }
-            let (mut stream, mut next) = (shard.open(&self.options)?, 0);
-            while let Some(place) = places.next_if(|&place| rows[place] < shard.end()) {
-                let row = rows[place] - shard.first_row;
-                if row >= next {
-                    stream
-                        .skip(row - next)
-                        .map_err(|error| error.at(&shard.path))?;
-                    point.reshape(1, shard.outline.width);
-                    self.load(shard, &mut stream, row, &mut point)?;
-                    next = row + 1;
-                }
-                gathered.set_rows(place, &point);
+            let mut stream = shard.open(&self.options)?;
+            for run in own.chunk_by(|row, next| row + 1 == *next) {
+                self.load(shard, &mut stream, run[0], run.len(), &mut block)?;
+                found.set_rows(done, &block);
+                done += run.len();
             }
         }
-        Ok(gathered)
-    }
-
-    /// Fills `block` from `stream`, which is at `row` of `shard`, and cuts it to the kept columns.
-    fn load(
-        &self,
-        shard: &Shard,
-        stream: &mut Stream,
-        row: usize,
-        block: &mut Matrix,
-    ) -> Result<()> {
-        each_type!(&mut *block, array => stream.fill(flat_mut(array)))
-            .map_err(|error| error.at(&shard.path))?;
-        block.retain_columns(&self.kept);
-        let Some(&bad) = block.incomplete_rows().first() else {
-            return Ok(());
-        };
-        let cell = incomplete::describe(block, self.names().as_deref(), bad, row);
-        let error = error!(
-            BadCell,
-            "{cell}; correct it, or choose other columns with --columns"
-        );
-        Err(error.at(&shard.path))
-    }
-
-    /// Judges the leading rows. A column that is constant there is then followed through all the
-    /// data, as sorted data starts with long runs of one value.
-    fn apply_table_rules(&mut self, names: Option<Vec<String>>) -> Result<()> {
-        let leading = self
-            .rows()
-            .min(JUDGED_VALUES.div_ceil(self.columns()).max(16));
-        let start = Dataset {
-            names,
-            ..Dataset::new(self.leading_rows(leading)?)
-        };
-        let mut verdicts = table::judge(&start.matrix, start.names.as_deref(), &self.options);
-        let is_constant = |&(_, reason): &(usize, _)| reason == Reason::Constant;
-        if leading < self.rows() && verdicts.iter().any(is_constant) {
-            self.for_each_block(leading, |_, block| {
-                let holds = |column: usize| {
-                    (0..block.rows())
-                        .all(|row| block.get(row, column) == start.matrix.get(0, column))
-                };
-                verdicts.retain(|verdict| !is_constant(verdict) || holds(verdict.0));
-                Ok::<(), Error>(())
-            })?;
-        }
-        self.kept
-            .retain(|column| verdicts.iter().all(|(index, _)| index != column));
-        self.left_out
-            .extend(verdicts.iter().map(|&(column, reason)| LeftOut {
-                column: start.label(column),
-                reason,
-            }));
-        Ok(())
+        let places = Vec::from_iter(rows.iter().map(|&row| place(row)));
+        let shape = (rows.len(), self.columns());
+        Ok(
+            each_type!(found, array => Array2::from_shape_fn(shape, |(at, column)| array[[places[at], column]]).into()),
+        )
     }
 
     /// The first `count` rows, or all if there are fewer.
     pub fn leading_rows(&self, count: usize) -> Result<Matrix> {
-        let count = count.min(self.rows());
-        let mut leading = Matrix::zeros(self.precision, count, self.columns())?;
-        for shard in self
-            .shards
-            .iter()
-            .take_while(|shard| shard.first_row < count)
-        {
-            let mut block = Matrix::zeros(
-                self.precision,
-                shard.end().min(count) - shard.first_row,
-                shard.outline.width,
-            )?;
-            self.load(shard, &mut shard.open(&self.options)?, 0, &mut block)?;
-            leading.set_rows(shard.first_row, &block);
+        self.gather(&Vec::from_iter(0..count.min(self.rows())))
+    }
+
+    /// Puts `len` rows from the row `first` on into `block`, cut to the kept columns.
+    fn load(
+        &self,
+        shard: &Shard,
+        stream: &mut Stream,
+        first: usize,
+        len: usize,
+        block: &mut Matrix,
+    ) -> Result<()> {
+        let first = first - shard.rows.start;
+        stream(first..first + len, block).map_err(|error| error.at(&shard.path))?;
+        block.retain_columns(&self.kept);
+        let Some(&bad) = block.incomplete_rows().first() else {
+            return Ok(());
+        };
+        let cell = incomplete::describe(block, self.names().as_deref(), bad, first);
+        let remedy = "correct it, or choose other columns with `columns`";
+        Err(error!(BadCell, "{cell}; {remedy}").at(&shard.path))
+    }
+
+    /// Judges the leading rows. A column that is constant there is then followed through all the
+    /// data, as sorted data starts with long runs of one value.
+    fn apply_table_rules(&mut self) -> Result<()> {
+        let start = self.leading_rows(JUDGED_VALUES.div_ceil(self.columns()).max(16))?;
+        let mut verdicts = table::judge(&start, self.outline.names.as_deref(), &self.options);
+        let is_constant = |&(_, reason): &(usize, _)| reason == Reason::Constant;
+        if start.rows() < self.rows() && verdicts.iter().any(is_constant) {
+            self.for_each_block(start.rows(), |_, block| {
+                let holds = |at: usize| block.column(at).all(|value| value == start.get(0, at));
+                verdicts.retain(|verdict| !is_constant(verdict) || holds(verdict.0));
+                Ok::<(), Error>(())
+            })?;
         }
-        Ok(leading)
+        self.kept = self.outline.leave_out(&verdicts);
+        Ok(())
     }
 }
 
 impl Shard {
-    fn end(&self) -> usize {
-        self.first_row + self.outline.rows
-    }
-
     /// Files are opened one at a time, as there may be more shards than file descriptors.
     fn open(&self, options: &ReadOptions) -> Result<Stream> {
-        let checked = Stream::open(&self.path, options).and_then(|(stream, outline)| {
-            if outline != self.outline {
-                bail!(Mismatch, "the file changed while it was being read");
+        match stream::open(&self.path, options).map_err(|error| error.at(&self.path))? {
+            (stream, len, outline) if len == self.rows.len() && outline == self.outline => {
+                Ok(stream)
             }
-            Ok(stream)
-        });
-        checked.map_err(|error| error.at(&self.path))
-    }
-}
-
-fn columns_of(outline: &Outline) -> Columns<'_> {
-    Columns {
-        count: outline.width,
-        names: outline.names.as_deref(),
-        image_shape: outline.image_shape.as_deref(),
+            _ => Err(error!(Mismatch, "the file changed while it was being read").at(&self.path)),
+        }
     }
 }

@@ -2,158 +2,91 @@
 
 use std::fs::File;
 use std::io::{Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
-use crate::array::{Layout, check_size};
+use crate::array::{Layout, check_size, trailing_data};
 use crate::error::{Result, bail};
 use crate::formats::npy::Header;
-#[cfg(feature = "parquet")]
-use crate::formats::{arrow::Table, parquet};
-use crate::matrix::{Element, Precision};
+use crate::matrix::{Element, each_type, flat_mut};
 use crate::source::{Format, Source};
-use crate::table::Plan;
-use crate::{LeftOut, ReadOptions, memory};
+use crate::table::{self, Plan};
+use crate::{Dataset, Matrix, ReadOptions};
 
-/// What a shard's header says.
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Outline {
-    pub rows: usize,
-    pub width: usize,
-    pub precision: Precision,
-    pub names: Option<Vec<String>>,
-    pub image_shape: Option<Vec<usize>>,
-    pub left_out: Vec<LeftOut>,
-    /// The columns that the options chose, where the stream itself gives all of them.
-    pub chosen: Option<Vec<usize>>,
+/// Puts the given rows into a block. They must lie beyond all that were asked for before.
+pub(super) type Stream = Box<dyn FnMut(Range<usize>, &mut Matrix) -> Result<()>>;
+
+/// The stream, its number of rows, and its data set without them.
+pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<(Stream, usize, Dataset)> {
+    if path.is_dir() {
+        bail!(Unsupported, "images cannot be streamed");
+    }
+    let source = Source::open(path)?;
+    match (source.format()?, source.size) {
+        (Format::Npy, Some(size)) => open_npy(source.into_file()?, size, options),
+        #[cfg(feature = "parquet")]
+        (Format::Parquet, Some(_)) => {
+            let file = crate::formats::parquet::open(source.into_file()?)?;
+            let (mut table, outline) = crate::formats::arrow::Table::open(&file, options)?;
+            let stream = move |rows, block: &mut Matrix| table.read(rows, block);
+            Ok((Box::new(stream), file.rows, outline))
+        }
+        _ => bail!(
+            Unsupported,
+            "only .npy and Parquet files can be streamed, and not through gzip or a pipe"
+        ),
+    }
 }
 
-pub(super) enum Stream {
-    Npy(NpyRows),
-    #[cfg(feature = "parquet")]
-    Parquet(Box<Table>),
+fn open_npy(mut file: File, size: u64, options: &ReadOptions) -> Result<(Stream, usize, Dataset)> {
+    let header = Header::read(&mut file)?;
+    let (layout, available) = (header.layout()?, size.saturating_sub(header.len));
+    if check_size(&layout.shape, layout.scalar.size, Some(available))? < available {
+        return Err(trailing_data());
+    }
+    if layout.column_major && layout.shape.len() > 2 {
+        bail!(
+            Unsupported,
+            "images in Fortran order cannot be streamed; save them with numpy.ascontiguousarray"
+        );
+    }
+    let (rows, width) = (layout.shape[0], layout.shape[1..].iter().product());
+    let mut outline = Dataset::new(Matrix::zeros(layout.scalar.precision(), 0, width)?);
+    outline.image_shape = (layout.shape.len() > 2).then(|| layout.shape[1..].to_vec());
+    let chosen = match options.columns[..] {
+        [] => Vec::from_iter(0..width),
+        _ => Plan::for_array(None, width, options)?.data,
+    };
+    let stream = move |rows: Range<usize>, block: &mut Matrix| {
+        block.resize(rows.len(), width)?;
+        each_type!(&mut *block, array => fill(&mut file, header.len, &layout, &rows, flat_mut(array)))?;
+        block.retain_columns(&chosen);
+        Ok(())
+    };
+    Ok((Box::new(stream), rows, table::select(outline, options)?))
 }
 
-pub(super) struct NpyRows {
-    file: File,
-    layout: Layout,
+/// Reads some rows of the array whose values begin at the byte `start`.
+fn fill<T: Element>(
+    file: &mut File,
     start: u64,
-    width: usize,
-    next_row: usize,
-}
-
-impl Stream {
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<(Self, Outline)> {
-        if path.is_dir() {
-            bail!(Unsupported, "images cannot be streamed");
-        }
-        let source = Source::open(path)?;
-        match (source.format()?, source.size) {
-            (Format::Npy, Some(size)) => NpyRows::open(source.into_file()?, size, options),
-            #[cfg(feature = "parquet")]
-            (Format::Parquet, Some(_)) => {
-                let file = parquet::open(source.into_file()?)?;
-                let table = Table::open(&file, options)?;
-                let outline = Outline {
-                    rows: file.rows,
-                    width: table.width,
-                    precision: table.precision,
-                    names: table.names.clone(),
-                    image_shape: None,
-                    left_out: table.left_out.clone(),
-                    chosen: None,
-                };
-                Ok((Self::Parquet(Box::new(table)), outline))
-            }
-            _ => bail!(
-                Unsupported,
-                "only .npy and Parquet files can be streamed, and not through gzip or a pipe"
-            ),
-        }
+    layout: &Layout,
+    rows: &Range<usize>,
+    values: &mut [T],
+) -> Result<()> {
+    let mut read_at = |index: usize, values: &mut [T]| {
+        file.seek(SeekFrom::Start(start + (index * layout.scalar.size) as u64))?;
+        layout.scalar.read(file, values)
+    };
+    let width = values.len() / rows.len();
+    if !layout.column_major {
+        return read_at(rows.start * width, values);
     }
-
-    /// Reads as many rows as `values` has room for.
-    pub fn fill<T: Element>(&mut self, values: &mut [T]) -> Result<()> {
-        match self {
-            Self::Npy(rows) => rows.fill(values),
-            #[cfg(feature = "parquet")]
-            Self::Parquet(table) => table.fill(values),
-        }
+    let mut run = vec![T::zeroed(); rows.len()];
+    for column in 0..width {
+        read_at(column * layout.shape[0] + rows.start, &mut run)?;
+        let cells = values[column..].iter_mut().step_by(width);
+        cells.zip(&run).for_each(|(to, &from)| *to = from);
     }
-
-    pub fn skip(&mut self, count: usize) -> Result<()> {
-        match self {
-            Self::Npy(rows) => rows.next_row += count,
-            #[cfg(feature = "parquet")]
-            Self::Parquet(table) => table.skip(count)?,
-        }
-        Ok(())
-    }
-}
-
-impl NpyRows {
-    fn open(mut file: File, size: u64, options: &ReadOptions) -> Result<(Stream, Outline)> {
-        let header = Header::read(&mut file)?;
-        let layout = header.layout()?;
-        let available = size.saturating_sub(header.len);
-        if check_size(&layout.shape, layout.scalar.size(), Some(available))? < available {
-            return Err(crate::array::trailing_data());
-        }
-        let point = &layout.shape[1..];
-        if layout.column_major && point.len() > 1 {
-            bail!(
-                Unsupported,
-                "images in Fortran order cannot be streamed; save them with numpy.ascontiguousarray"
-            );
-        }
-        let width = point.iter().product();
-        memory::value_count(1, width)?;
-        let outline = Outline {
-            rows: layout.shape[0],
-            width,
-            precision: layout.scalar.precision(),
-            names: None,
-            image_shape: (point.len() > 1).then(|| point.to_vec()),
-            left_out: Vec::new(),
-            chosen: (!options.columns.is_empty())
-                .then(|| Plan::for_array(None, width, options))
-                .transpose()?
-                .map(|plan| plan.data),
-        };
-        Ok((
-            Stream::Npy(Self {
-                file,
-                layout,
-                start: header.len,
-                width,
-                next_row: 0,
-            }),
-            outline,
-        ))
-    }
-
-    fn fill<T: Element>(&mut self, values: &mut [T]) -> Result<()> {
-        let rows = values.len() / self.width;
-        if self.layout.column_major {
-            let mut run = vec![T::zeroed(); rows];
-            for column in 0..self.width {
-                self.read_at(column * self.layout.shape[0] + self.next_row, &mut run)?;
-                values[column..]
-                    .iter_mut()
-                    .step_by(self.width)
-                    .zip(&run)
-                    .for_each(|(to, &from)| *to = from);
-            }
-        } else {
-            self.read_at(self.next_row * self.width, values)?;
-        }
-        self.next_row += rows;
-        Ok(())
-    }
-
-    fn read_at<T: Element>(&mut self, index: usize, values: &mut [T]) -> Result<()> {
-        self.file.seek(SeekFrom::Start(
-            self.start + (index * self.layout.scalar.size()) as u64,
-        ))?;
-        self.layout.scalar.read(&mut self.file, values)
-    }
+    Ok(())
 }

@@ -3,8 +3,7 @@
 use super::plan::Plan;
 use super::rules::left_out_columns;
 use crate::error::{Result, bail};
-use crate::groups::GroupsBuilder;
-use crate::matrix::{each_type, make_row_major};
+use crate::matrix::each_type;
 use crate::{Dataset, Groups, Matrix, PointsIn, ReadOptions, Reason, columns, incomplete};
 
 impl Dataset {
@@ -16,26 +15,20 @@ impl Dataset {
         groups: Option<Groups>,
         options: &ReadOptions,
     ) -> Result<Self> {
-        if names
-            .as_ref()
-            .is_some_and(|names| names.len() != matrix.columns())
-            || groups
-                .as_ref()
-                .is_some_and(|groups| groups.of_row.len() != matrix.rows())
+        let (rows, width) = (matrix.rows(), matrix.columns());
+        if names.as_ref().is_some_and(|names| names.len() != width)
+            || groups.as_ref().is_some_and(|it| it.of_row.len() != rows)
         {
             bail!(
                 Mismatch,
-                "the names or groups do not fit {} x {} values",
-                matrix.rows(),
-                matrix.columns()
+                "the names or groups do not fit {rows} x {width} values"
             );
         }
-        each_type!(&mut matrix, array => make_row_major(array), _ => ());
-        let mut dataset = Self {
-            names,
-            groups,
-            ..Self::new(matrix)
-        };
+        each_type!(&mut matrix, array => if !array.is_standard_layout() {
+            *array = array.as_standard_layout().into_owned();
+        }, _ => ());
+        let mut dataset = Self::new(matrix);
+        (dataset.names, dataset.groups) = (names, groups);
         incomplete::settle(&mut dataset, options)?;
         Ok(dataset.with_table_rules(options))
     }
@@ -66,8 +59,8 @@ pub(crate) fn select(mut dataset: Dataset, options: &ReadOptions) -> Result<Data
     }
     let plan = Plan::for_array(dataset.names.as_deref(), dataset.matrix.columns(), options)?;
     if let (Some(column), None) = (plan.group, &dataset.groups) {
-        let label = |row| dataset.matrix.get(row, column).to_string();
-        dataset.groups = Some(GroupsBuilder::of((0..dataset.matrix.rows()).map(label)));
+        let labels = dataset.matrix.column(column).map(|it| it.to_string());
+        dataset.groups = Some(Groups::of(labels));
     }
     dataset.retain_columns(&plan.data);
     Ok(dataset)
@@ -95,6 +88,6 @@ pub(crate) fn oriented(
         let shape = [table.matrix.rows(), table.matrix.columns()];
         table.matrix = table.matrix.permute(&shape, &[1, 0])?;
     }
-    table.names = None;
+    (table.names, table.image_shape) = (None, None);
     select(table, options)
 }

@@ -1,5 +1,7 @@
 //! Notices a table that has its variables in rows.
 
+use ndarray::{Array2, ArrayView1, ArrayView2};
+
 use crate::error::{Result, bail};
 use crate::{Dataset, Matrix, ReadOptions};
 
@@ -16,7 +18,7 @@ const MOST_JUDGED: usize = 256;
 pub(crate) fn check_orientation(dataset: &mut Dataset, options: &ReadOptions) -> Result<()> {
     let matrix = &dataset.matrix;
     let (rows, columns) = (matrix.rows(), matrix.columns());
-    let advice = "--points-in columns reads each column as a point";
+    let advice = "`points_in = columns` reads each column as a point";
     if rows == 1 && columns > 1 && options.is_series {
         bail!(
             BadOption,
@@ -27,23 +29,18 @@ pub(crate) fn check_orientation(dataset: &mut Dataset, options: &ReadOptions) ->
     if options.points_in.is_some() || options.keep_bookkeeping || !is_table || columns <= rows {
         return Ok(());
     }
-    let judged = |len: usize| (0..len).step_by(len.div_ceil(MOST_JUDGED));
-    let of_rows: Vec<_> = judged(rows)
-        .map(|row| sizes(judged(columns).map(|column| matrix.get(row, column))))
-        .collect();
-    let of_columns: Vec<_> = judged(columns)
-        .map(|column| sizes(judged(rows).map(|row| matrix.get(row, column))))
-        .collect();
-    let is_turned = |kind: usize| {
-        let contrast =
-            |sizes: &[[f64; 2]]| contrast(sizes.iter().map(|sizes| sizes[kind]).collect());
-        contrast(&of_rows) > MIXED_UNITS && contrast(&of_columns) < ALIKE
+    let judged = |len: usize| Vec::from_iter((0..len).step_by(len.div_ceil(MOST_JUDGED)));
+    let (some_rows, some_columns) = (judged(rows), judged(columns));
+    let shape = (some_rows.len(), some_columns.len());
+    let some = Array2::from_shape_fn(shape, |(i, j)| matrix.get(some_rows[i], some_columns[j]));
+    let is_turned = |is_centered| {
+        contrast(some.view(), is_centered) > MIXED_UNITS && contrast(some.t(), is_centered) < ALIKE
     };
-    if rows > FEW_ROWS && (is_turned(0) || is_turned(1)) {
+    if rows > FEW_ROWS && (is_turned(false) || is_turned(true)) {
         bail!(
             Ambiguous,
             "the {rows} rows differ in size as sensors in different units do, and the {columns} columns do not; \
-             read {columns} points with --points-in columns, or {rows} with --points-in rows"
+             read {columns} points with `points_in = columns`, or {rows} with `points_in = rows`"
         );
     }
     if rows == 1 || (rows <= FEW_ROWS && columns > 10 * rows) {
@@ -54,26 +51,17 @@ pub(crate) fn check_orientation(dataset: &mut Dataset, options: &ReadOptions) ->
     Ok(())
 }
 
-/// The mean distance of some values from 0, and from their own mean.
-fn sizes(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-    let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    [0.0, mean].map(|origin| {
-        values
-            .iter()
-            .map(|value| (value - origin).abs())
-            .sum::<f64>()
-            / count
-    })
-}
-
-/// The ratio of the upper to the lower decile of the sizes that are not 0.
-fn contrast(mut sizes: Vec<f64>) -> f64 {
-    sizes.retain(|&size| size > 0.0);
+/// The ratio of the upper to the lower decile of the rows' sizes, other than 0. A row's size is the
+/// mean distance of its values from 0, or from their own mean.
+fn contrast(values: ArrayView2<f64>, is_centered: bool) -> f64 {
+    let size = |row: ArrayView1<f64>| {
+        let row = ndarray::Array1::from_iter(row.iter().copied().filter(|it| it.is_finite()));
+        let origin = if is_centered { row.mean()? } else { 0.0 };
+        (row - origin).abs().mean().filter(|&size| size > 0.0)
+    };
+    let mut sizes = Vec::from_iter(values.rows().into_iter().filter_map(size));
     sizes.sort_unstable_by(f64::total_cmp);
     let decile = sizes.len() / 10;
-    sizes
-        .get(decile)
-        .map_or(1.0, |low| sizes[sizes.len() - 1 - decile] / low)
+    let ratio = |low| sizes[sizes.len() - 1 - decile] / low;
+    sizes.get(decile).map_or(1.0, ratio)
 }

@@ -1,11 +1,12 @@
 //! Decides from names and types alone which columns a reader has to load.
 
-use crate::error::{Result, bail, listing};
+use crate::error::{Error, Result, bail, error, listing};
 use crate::groups::GroupsBuilder;
 use crate::{Dataset, LeftOut, Matrix, ReadOptions, Reason, columns};
 
 /// What a column holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Content {
     /// One number in each row.
     Number,
@@ -17,6 +18,7 @@ pub enum Content {
 
 /// Which columns of a table to load. Public so that data frames get the same choice as files.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Plan {
     /// The columns to load as numbers, in the file's order.
     pub data: Vec<usize>,
@@ -44,14 +46,9 @@ impl Plan {
         groups: GroupsBuilder,
     ) -> Dataset {
         Dataset {
-            names: Some(
-                self.data
-                    .iter()
-                    .map(|&column| names[column].clone())
-                    .collect(),
-            ),
+            names: Some(self.data.iter().map(|&at| names[at].clone()).collect()),
             left_out: self.left_out.clone(),
-            groups: self.group.map(|_| groups.groups),
+            groups: self.group.map(|_| groups.finish()),
             ..Dataset::new(matrix)
         }
     }
@@ -61,70 +58,50 @@ impl Plan {
     /// Columns that the options name are planned as data whatever they hold, so that the reader
     /// can point to the cell that is not a number.
     pub fn new(names: &[String], contents: &[Content], options: &ReadOptions) -> Result<Self> {
-        let group = options
-            .group_by
-            .as_deref()
-            .map(|name| find(names, name))
-            .transpose()?;
-        let mut plan = Self {
-            data: Vec::new(),
-            group,
-            left_out: Vec::new(),
-        };
+        let group = options.group_by.as_deref().map(|name| find(names, name));
+        let (group, mut data, mut left_out) = (group.transpose()?, Vec::new(), Vec::new());
         let has_vectors = contents.contains(&Content::Vector);
-        if options.columns.is_empty() {
-            for (column, &content) in contents
-                .iter()
-                .enumerate()
-                .filter(|&(column, _)| Some(column) != group)
-            {
-                let reason = match content {
-                    Content::Other(reason) => reason,
-                    Content::Number if has_vectors => Reason::BesideVectors,
-                    Content::Number | Content::Vector => {
-                        plan.data.push(column);
-                        continue;
-                    }
-                };
-                plan.left_out.push(LeftOut {
-                    column: columns::label(Some(names), column),
-                    reason,
-                });
+        let is_open = |&column: &usize| options.columns.is_empty() && Some(column) != group;
+        for column in (0..contents.len()).filter(is_open) {
+            let name = || columns::label(Some(names), column);
+            match contents[column] {
+                Content::Other(reason) => left_out.push(reason.of(name())),
+                Content::Number if has_vectors => left_out.push(Reason::BesideVectors.of(name())),
+                Content::Number | Content::Vector => data.push(column),
             }
-            if has_vectors && plan.data.len() > 1 {
-                let vectors = listing(plan.data.iter().map(|&column| &names[column]));
-                bail!(
-                    Ambiguous,
-                    "several columns hold vectors: {vectors}; pick one, as in --columns {}",
-                    names[plan.data[0]]
-                );
-            }
+        }
+        if has_vectors && data.len() > 1 {
+            let (all, first) = (listing(data.iter().map(|&at| &names[at])), &names[data[0]]);
+            bail!(
+                Ambiguous,
+                "several columns hold vectors: {all}; pick one, as in `columns = {first}`"
+            );
         }
         for entry in &options.columns {
-            match entry.split_once("..").filter(|_| !names.contains(entry)) {
-                Some((first, last)) => {
-                    let (first, last) = (find(names, first)?, find(names, last)?);
-                    plan.data.extend(first.min(last)..=first.max(last));
-                }
-                None => plan.data.push(find(names, entry)?),
-            }
+            let range = entry.split_once("..").filter(|_| !names.contains(entry));
+            let (first, last) = range.unwrap_or((entry, entry));
+            let (first, last) = (find(names, first)?, find(names, last)?);
+            data.extend(first.min(last)..=first.max(last));
         }
-        plan.data.sort_unstable();
-        plan.data.dedup();
-        if plan.data.is_empty() {
-            return Err(no_numbers(&plan.left_out));
+        data.sort_unstable();
+        data.dedup();
+        if data.is_empty() {
+            return Err(no_numbers(&left_out));
         }
-        Ok(plan)
+        Ok(Self {
+            data,
+            group,
+            left_out,
+        })
     }
 }
 
-pub(crate) fn no_numbers(left_out: &[LeftOut]) -> crate::Error {
-    let found = if left_out.is_empty() {
-        String::new()
-    } else {
-        format!("; there is only {}", listing(left_out.iter()))
+pub(crate) fn no_numbers(left_out: &[LeftOut]) -> Error {
+    let found = match left_out {
+        [] => String::new(),
+        _ => format!("; there is only {}", listing(left_out.iter())),
     };
-    crate::error::error!(Unsupported, "no column of numbers was found{found}")
+    error!(Unsupported, "no column of numbers was found{found}")
 }
 
 /// The column of a file of labels: `wanted`, or the only one besides the row labels of pandas or R.
@@ -135,7 +112,7 @@ pub(crate) fn label_column(names: &[String], wanted: Option<&str>) -> Result<usi
         (None, [first, _]) if first.is_empty() => Ok(1),
         _ => bail!(
             Ambiguous,
-            "the file has the columns {}; name the one with the labels with --group-by",
+            "the file has the columns {}; name the one with the labels with `group_by`",
             listing(names.iter())
         ),
     }
@@ -143,28 +120,20 @@ pub(crate) fn label_column(names: &[String], wanted: Option<&str>) -> Result<usi
 
 /// A name comes first, then a position, then a name in another case.
 pub(crate) fn find(names: &[String], wanted: &str) -> Result<usize> {
-    let wanted = wanted.trim();
-    let matching = |same: fn(&str, &str) -> bool| -> Vec<usize> {
-        (0..names.len())
-            .filter(|&column| same(&names[column], wanted))
-            .collect()
-    };
-    let mut found = matching(|a, b| a == b);
-    if found.is_empty() {
-        found = match wanted.parse() {
-            Ok(position) if position < names.len() => vec![position],
-            _ => matching(str::eq_ignore_ascii_case),
-        };
+    let (wanted, all) = (wanted.trim(), || 0..names.len());
+    let mut found = Vec::from_iter(all().filter(|&column| names[column] == wanted));
+    match wanted.parse() {
+        _ if !found.is_empty() => {}
+        Ok(position) if position < names.len() => found.push(position),
+        _ => found.extend(all().filter(|&column| names[column].eq_ignore_ascii_case(wanted))),
     }
     match found[..] {
         [column] => Ok(column),
-        [] => {
-            let all = listing((0..names.len()).map(|column| columns::label(Some(names), column)));
-            bail!(
-                BadOption,
-                "there is no column {wanted:?}; the columns are {all}"
-            )
-        }
+        [] => bail!(
+            BadOption,
+            "there is no column {wanted:?}; the columns are {}",
+            listing(all().map(|column| columns::label(Some(names), column)))
+        ),
         _ => bail!(
             Ambiguous,
             "columns {} are all named {wanted:?}; give a position, counting from 0",

@@ -44,11 +44,8 @@ pub fn left_out_columns<T: Copy + Into<f64>>(
     if has_zero_diagonal(values.slice(s![.., 1..])) {
         return vec![(0, Reason::Counter)];
     }
-    let hint = |column: usize| {
-        names
-            .and_then(|names| names.get(column))
-            .map_or(Hint::Nameless, |name| hint(name, column))
-    };
+    let name = |column: usize| names.and_then(|names| names.get(column));
+    let hint = |column: usize| name(column).map_or(Hint::Nameless, |name| hint(name, column));
     if columns > MAX_NAMELESS && (1..columns).all(|column| hint(column) == Hint::Nameless) {
         let first = Column(values.column(0)).bookkeeping(hint(0), false);
         return first.map(|reason| (0, reason)).into_iter().collect();
@@ -62,18 +59,14 @@ pub fn left_out_columns<T: Copy + Into<f64>>(
     });
     // Among measurements, a named column of 0 and 1 marks rows, as a boolean column does.
     let is_measured = 2 * all.iter().filter(|column| !column.is_whole()).count() >= columns;
-    let marks_rows = |index: usize, column: &Column<T>| {
-        is_measured
-            && rows >= MIN_ROWS
-            && hint(index) == Hint::Other
-            && column.is_binary()
-            && !column.is_constant()
+    let marks_rows = |column: &Column<T>| {
+        is_measured && rows >= MIN_ROWS && column.is_binary() && !column.is_constant()
     };
     // Constants come last: the leading rows of a sorted file show a label as constant.
     let reason = |(index, column): (usize, &Column<T>)| {
         let reason = match column.bookkeeping(hint(index), is_curve) {
             Some(reason) => reason,
-            None if marks_rows(index, column) => Reason::Label,
+            None if hint(index) == Hint::Other && marks_rows(column) => Reason::Label,
             None if options.is_series && rows >= MIN_ROWS && column.is_rising() => Reason::Date,
             None if !options.keep_constant && column.is_constant() => Reason::Constant,
             None => return None,
@@ -85,20 +78,17 @@ pub fn left_out_columns<T: Copy + Into<f64>>(
         left_out.retain(|&(_, reason)| reason == Reason::Constant);
     }
     if left_out.len() == columns {
-        Vec::new()
-    } else {
-        left_out
+        left_out.clear();
     }
+    left_out
 }
 
 /// Whether this is square and could hold distances: nothing on the diagonal beyond rounding.
 pub(crate) fn has_zero_diagonal<T: Copy + Into<f64>>(values: ArrayView2<T>) -> bool {
     values.is_square() && values.nrows() > 2 && {
         let scale = Column(values.row(0)).values().fold(0.0, f64::max);
-        scale > 0.0
-            && Column(values.diag())
-                .values()
-                .all(|value| value.abs() <= 1e-6 * scale)
+        let is_zero = |value: f64| value.abs() <= 1e-6 * scale;
+        scale > 0.0 && Column(values.diag()).values().all(is_zero)
     }
 }
 
@@ -125,16 +115,13 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
 
     /// Without the gaps.
     fn values(&self) -> impl Iterator<Item = f64> {
-        self.0
-            .iter()
-            .map(|&value| value.into())
-            .filter(|value| !value.is_nan())
+        let values = self.0.iter().map(|&value| value.into());
+        values.filter(|value: &f64| !value.is_nan())
     }
 
     fn steps(&self) -> impl Iterator<Item = f64> {
-        self.values()
-            .zip(self.values().skip(1))
-            .map(|(this, next)| next - this)
+        let pairs = self.values().zip(self.values().skip(1));
+        pairs.map(|(this, next)| next - this)
     }
 
     fn is_constant(&self) -> bool {
@@ -174,10 +161,7 @@ impl<T: Copy + Into<f64>> Column<'_, T> {
 
     /// Rising seconds, milli-, micro- or nanoseconds from 1970 that fall between 2001 and 2039.
     fn is_unix_time(&self) -> bool {
-        let within = |unit: f64| {
-            self.values()
-                .all(|value| (1e9..2.2e9).contains(&(value / unit)))
-        };
+        let within = |unit: f64| self.values().all(|it| (1e9..2.2e9).contains(&(it / unit)));
         self.is_rising() && [1.0, 1e3, 1e6, 1e9].into_iter().any(within)
     }
 }

@@ -1,161 +1,244 @@
-//! Parses the data rows, a batch of chunks at a time, so that the text is never whole in memory.
+//! The data rows, with a record of everything in them that was not a number.
 
-use std::io::Read;
-
-use rayon::prelude::*;
-
-use super::cell::{Cell, names_summary};
-use super::comments::{could_be_labelled, refuse_octave};
-use super::records::{Records, comment};
-use super::rows::Rows;
-use super::start::{MAX_LINE, fill};
+use super::cell::{Cell, date_or_text, is_number, names_summary};
+use super::dialect::could_be_labelled;
+use super::foreign::refuse_octave;
+use super::records::{Records, Row, comment};
 use crate::error::{Result, bail, quote};
 use crate::groups::GroupsBuilder;
-use crate::{Decimal, Delimiter};
+use crate::matrix::shaped;
+use crate::table::{self, Plan};
+use crate::{Dataset, Decimal, Delimiter, ReadOptions, Reason, incomplete, memory};
 
-/// Small enough that a chunk and its numbers stay in a core's cache.
-const CHUNK: usize = 1 << 18;
+/// The cells of one column that are not numbers.
+#[derive(Clone, Default)]
+struct Gaps {
+    words: usize,
+    missing: usize,
+    /// The line and text of the first that is missing, and of the first that is something else.
+    first: [Option<(usize, Vec<u8>)>; 2],
+}
 
-pub(super) struct Parser<'a> {
+/// What the start of a file says about its rows.
+pub(super) struct Form {
     pub delimiter: Delimiter,
     pub decimal: Decimal,
-    /// For each column of the file, whether to load it.
-    pub loaded: Vec<bool>,
-    pub group: Option<usize>,
-    pub header: &'a [u8],
+    pub names: Vec<String>,
+    pub plan: Plan,
+    /// The header's line, which comes again where files were joined.
+    pub header: Vec<u8>,
     /// Whether rows start with text or a date, so that `#12` may be a label and no comment.
     pub starts_with_label: bool,
 }
 
-/// What a chunk of text held.
-struct Parsed {
-    rows: Rows,
-    labels: Vec<Vec<u8>>,
-    /// The length of a record that goes on past the chunk.
-    unfinished: usize,
+/// The rows of a file, or of one chunk of it.
+pub(super) struct Body<'a> {
+    form: &'a Form,
+    /// The line breaks so far.
+    pub lines: usize,
+    /// How many comments have the shape of a row.
+    pub commented_out: usize,
+    /// Cells that are not numbers are NaN.
+    values: Vec<f64>,
+    groups: GroupsBuilder,
+    /// One entry for each planned column.
+    gaps: Vec<Gaps>,
+    /// The line and cell count of each row of the wrong width.
+    ragged: Vec<(usize, usize)>,
+    /// Rows that are labelled as totals or means, held back in case they close the table.
+    summaries: Vec<Row>,
+    /// Whether such a label stood on a row of data.
+    has_inner_summary: bool,
 }
 
-impl Parser<'_> {
-    /// Parses `text` and then the rest of `reader`. `lines` came before `text`.
-    pub fn parse(
-        &self,
-        mut text: Vec<u8>,
-        reader: &mut dyn Read,
-        lines: usize,
-        groups: &mut GroupsBuilder,
-    ) -> Result<Rows> {
-        let batch = 8 * CHUNK * rayon::current_num_threads().min(16);
-        let mut rows = Rows::new(self.loaded.len(), lines);
-        loop {
-            let is_last = fill(&mut text, reader, batch)?;
-            // A carriage return at the very end may be half of a line break.
-            let whole = text.strip_suffix(b"\r").unwrap_or(&text);
-            let chunks = chunks(whole);
-            let parsed: Vec<_> = chunks
-                .par_iter()
-                .map(|chunk| self.parse_chunk(chunk))
-                .collect();
-            let mut done = 0;
-            for (chunk, parsed) in chunks.iter().zip(parsed) {
-                let (mut parsed, mut len) = (parsed?, chunk.len());
-                // The chunk was cut within quotes, so the later ones did not start at a record.
-                if parsed.unfinished > 0 && done + len < whole.len() {
-                    (parsed, len) = (self.parse_chunk(&whole[done..])?, whole.len() - done);
-                }
-                done += len - parsed.unfinished;
-                parsed.labels.iter().for_each(|label| groups.push(label));
-                rows.append(parsed.rows)?;
-                if len != chunk.len() {
-                    break;
-                }
-            }
-            text.drain(..done);
-            let line = rows.lines + 1;
-            match text.len() {
-                0 if is_last => return Ok(rows),
-                MAX_LINE.. => bail!(
-                    TooLarge,
-                    "line {line} is longer than {MAX_LINE} bytes, or opens a quote that is never closed"
-                ),
-                _ if is_last => bail!(
-                    Malformed,
-                    "line {line} ({}) opens a quote that is never closed",
-                    quote(&text)
-                ),
-                _ => {}
-            }
+impl<'a> Body<'a> {
+    pub fn new(form: &'a Form) -> Self {
+        Self {
+            form,
+            lines: 0,
+            commented_out: 0,
+            values: Vec::new(),
+            groups: GroupsBuilder::default(),
+            gaps: vec![Gaps::default(); form.plan.data.len()],
+            ragged: Vec::new(),
+            summaries: Vec::new(),
+            has_inner_summary: false,
         }
     }
 
-    fn parse_chunk(&self, text: &[u8]) -> Result<Parsed> {
-        let width = self.loaded.len();
-        let stride = self.loaded.iter().filter(|&&loaded| loaded).count();
-        let (mut rows, mut labels) = (Rows::new(width, 0), Vec::new());
-        rows.values.reserve(text.len() / 8);
-        let mut records = Records::new(text, self.delimiter);
-        while let Some((line, record)) = records.advance() {
-            let found = records.fields().len();
-            if let Some(remark) = comment(record) {
+    /// The rows that end within `text`, as a body of their own, and the bytes that they take.
+    pub fn parse(&self, text: &[u8]) -> Result<(Self, usize)> {
+        let (form, mut part) = (self.form, Self::new(self.form));
+        let (mut records, mut row) = (Records::new(text, form.delimiter), Row::default());
+        part.values.reserve(text.len() / 8);
+        while records.read(&mut row).is_some() {
+            if let Some(remark) = comment(&row.text) {
                 refuse_octave(remark, true)?;
-                let fields: Vec<_> = records.fields().collect();
-                if !(self.starts_with_label
-                    && found == width
-                    && could_be_labelled(remark, &fields, self.delimiter))
+                let is_shaped = row.len() == form.names.len();
+                if !(form.starts_with_label && is_shaped && could_be_labelled(&row, form.delimiter))
                 {
-                    let has_number = fields[1..]
-                        .iter()
-                        .any(|field| Cell::read(field, self.decimal).is_numeric());
-                    rows.commented_out += usize::from(found == width && has_number);
+                    let has_number = row.fields().skip(1).any(is_number);
+                    part.commented_out += usize::from(is_shaped && has_number);
                     continue;
                 }
             }
-            if record == self.header {
-                continue;
-            }
-            let field = |column: usize| records.fields().nth(column).unwrap_or_default();
-            labels.extend(self.group.map(|column| field(column).to_vec()));
-            if record[0] > b'9' || record[0] == b'"' || record[0] == b' ' {
-                rows.summaries
-                    .extend(names_summary(field(0)).then_some((rows.count, line)));
-            }
-            rows.count += 1;
-            // Empty cells at the end count for nothing.
-            if found < width
-                || (found > width && records.fields().skip(width).any(|field| !field.is_empty()))
-            {
-                rows.values.extend(std::iter::repeat_n(f64::NAN, stride));
-                rows.ragged.get_or_insert((line, found));
-                rows.ragged_count += 1;
-                continue;
-            }
-            for ((field, &loaded), gaps) in records.fields().zip(&self.loaded).zip(&mut rows.gaps) {
-                if loaded {
-                    rows.values.push(match Cell::read(field, self.decimal) {
-                        Cell::Number(value) => value,
-                        flaw => gaps.record(flaw, line, field),
-                    });
-                }
+            match row.field(0) {
+                _ if row.text == form.header => {}
+                label if names_summary(label) => part.summaries.push(row.clone()),
+                _ => part.load_summaries().and_then(|()| part.load(&row))?,
             }
         }
-        rows.lines = records.lines;
-        Ok(Parsed {
-            rows,
-            labels,
-            unfinished: records.rest.len(),
-        })
+        part.lines = row.line - 1;
+        Ok((part, row.offset))
+    }
+
+    pub fn append(&mut self, mut part: Self) -> Result<()> {
+        if !part.values.is_empty() {
+            self.load_summaries()?;
+        }
+        memory::reserve(&mut self.values, part.values.len())?;
+        self.values.append(&mut part.values);
+        self.groups.merge(part.groups);
+        for (gaps, more) in self.gaps.iter_mut().zip(part.gaps) {
+            (gaps.words, gaps.missing) = (gaps.words + more.words, gaps.missing + more.missing);
+            for (first, later) in gaps.first.iter_mut().zip(more.first) {
+                let later = later.map(|(line, field)| (self.lines + line, field));
+                *first = first.take().or(later);
+            }
+        }
+        let moved = |&(line, found): &(usize, usize)| (self.lines + line, found);
+        self.ragged.extend(part.ragged.iter().map(moved));
+        (part.summaries.iter_mut()).for_each(|row| row.line += self.lines);
+        self.summaries.append(&mut part.summaries);
+        self.has_inner_summary |= part.has_inner_summary;
+        self.commented_out += part.commented_out;
+        self.lines += part.lines;
+        Ok(())
+    }
+
+    /// Takes the rows that were held back as data.
+    fn load_summaries(&mut self) -> Result<()> {
+        self.has_inner_summary |= !self.summaries.is_empty();
+        let held = std::mem::take(&mut self.summaries);
+        held.iter().try_for_each(|row| self.load(row))
+    }
+
+    fn rows(&self) -> usize {
+        self.values.len() / self.gaps.len()
+    }
+
+    fn load(&mut self, row: &Row) -> Result<()> {
+        let Form {
+            plan,
+            names,
+            decimal,
+            ..
+        } = self.form;
+        memory::reserve(&mut self.values, self.gaps.len())?;
+        self.groups.extend(plan.group.map(|at| row.field(at)));
+        if !row.fits(names.len()) {
+            self.values.extend(self.gaps.iter().map(|_| f64::NAN));
+            self.ragged.push((row.line, row.len()));
+            return Ok(());
+        }
+        let cells = plan.data.iter().map(|&column| row.field(column));
+        self.values
+            .extend(cells.zip(&mut self.gaps).map(|(field, gaps)| {
+                let cell = Cell::read(field, *decimal);
+                cell.value()
+                    .unwrap_or_else(|| gaps.record(cell, row.line, field))
+            }));
+        Ok(())
+    }
+
+    /// Leaves out the columns that proved not to be numeric, then names the first flaw in the rest,
+    /// unless the options allow for it.
+    pub fn finish(mut self, options: &ReadOptions) -> Result<Dataset> {
+        let Form {
+            plan,
+            names,
+            decimal,
+            ..
+        } = self.form;
+        if self.has_inner_summary || self.summaries.len() >= self.rows() {
+            self.load_summaries()?;
+        }
+        let (rows, width) = (self.rows(), names.len());
+        let values = shaped(self.values, rows, self.gaps.len());
+        let mut dataset = plan.dataset(values.into(), names, self.groups);
+        if !self.summaries.is_empty() {
+            dataset.note("Passed over the totals or means under the table.");
+        }
+        if let count @ 1.. = self.commented_out {
+            dataset.note(format!(
+                "Rows passed over because they start with a comment marker: {count}."
+            ));
+        }
+        let (mut not_numeric, mut flaws) = (Vec::new(), Vec::new());
+        for (index, gaps) in self.gaps.iter().enumerate() {
+            let firsts = gaps.first[usize::from(options.keep_gaps)..]
+                .iter()
+                .flatten();
+            match gaps.verdict(rows - self.ragged.len()) {
+                Some(reason) if options.columns.is_empty() => not_numeric.push((index, reason)),
+                _ => flaws
+                    .extend(firsts.map(|(line, field)| (line, index, dataset.label(index), field))),
+            }
+        }
+        dataset.leave_out(&not_numeric);
+        if dataset.matrix.columns() == 0 {
+            return Err(table::no_numbers(&dataset.left_out));
+        }
+        if options.drop_incomplete {
+            return Ok(dataset);
+        }
+        if let Some(&(line, found)) = self.ragged.first() {
+            let cells = if found == 1 { "cell" } else { "cells" };
+            let other_remedy = match (line, width, found) {
+                (_, 2, 1) => "; for one column with decimal commas, use `decimal = comma`",
+                (1, ..) => "; if it is a title, pass over it with `skip_lines = 1`",
+                _ => "",
+            };
+            bail!(
+                Malformed,
+                "line {line} has {found} {cells} where other rows have {width}; correct it, or drop such rows with `drop_incomplete`{other_remedy}"
+            );
+        }
+        let Some((line, _, column, field)) = flaws.into_iter().min() else {
+            return Ok(dataset);
+        };
+        let text = quote(field);
+        let flaw = match Cell::read(field, *decimal) {
+            _ if field.is_empty() => "is empty".to_owned(),
+            Cell::Misspelt => format!(
+                "holds {text}, whose decimal mark differs from the rest of the file (see `decimal`)"
+            ),
+            _ => format!("holds {text}, which is not a finite number"),
+        };
+        let cell = format!("line {line}, column {column:?} {flaw}");
+        Err(incomplete::refusal(&cell, &dataset.matrix))
     }
 }
 
-/// `text` in runs of whole lines. The last takes what is left.
-fn chunks(mut text: &[u8]) -> Vec<&[u8]> {
-    let mut chunks = Vec::new();
-    while let Some(end) = text
-        .get(CHUNK..)
-        .and_then(|rest| memchr::memchr2(b'\n', b'\r', rest))
-    {
-        let len = CHUNK + end + 1 + usize::from(text[CHUNK + end..].starts_with(b"\r\n"));
-        chunks.extend(text.split_off(..len));
+impl Gaps {
+    /// Counts a cell, and gives the value that stands for it.
+    #[cold]
+    fn record(&mut self, cell: Cell, line: usize, field: &[u8]) -> f64 {
+        self.words += usize::from(cell == Cell::Text);
+        self.missing += usize::from(cell == Cell::Missing);
+        self.first[usize::from(cell != Cell::Missing)]
+            .get_or_insert_with(|| (line, field.to_vec()));
+        f64::NAN
     }
-    chunks.push(text);
-    chunks
+
+    /// Why a column of so many cells is not numeric after all. Where numbers are as common as words,
+    /// the words are strays, to be reported.
+    fn verdict(&self, cells: usize) -> Option<Reason> {
+        let numbers = cells - self.words - self.missing;
+        match &self.first {
+            [_, Some((_, word))] if self.words > numbers => Some(date_or_text(word)),
+            [None, None] => None,
+            _ => (numbers == 0).then_some(Reason::Empty),
+        }
+    }
 }

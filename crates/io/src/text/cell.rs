@@ -1,5 +1,6 @@
 //! What one cell of text holds.
 
+use crate::error::{Error, error, quote};
 use crate::{Decimal, Reason};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,31 +24,22 @@ const SPREADSHEET_ERRORS: [&str; 7] = [
 impl Cell {
     #[inline]
     pub fn read(field: &[u8], decimal: Decimal) -> Self {
-        match plain(field, decimal) {
-            Some(value) if value.is_finite() => Self::Number(value),
-            _ => Self::read_unusual(field, decimal),
-        }
-    }
-
-    #[cold]
-    fn read_unusual(field: &[u8], decimal: Decimal) -> Self {
-        let other = if decimal == Decimal::Point {
-            Decimal::Comma
-        } else {
-            Decimal::Point
-        };
+        let is_marker = |word: &&str| field.eq_ignore_ascii_case(word.as_bytes());
+        let is_number = |&mark: &Decimal| mark != decimal && number(field, mark).is_some();
         match number(field, decimal) {
             Some(value) if value.is_finite() => Self::Number(value),
             Some(_) => Self::Missing,
-            None if MISSING
-                .iter()
-                .any(|word| field.eq_ignore_ascii_case(word.as_bytes())) =>
-            {
-                Self::Missing
-            }
-            None if starts_with_spreadsheet_error(field) => Self::Missing,
-            None if number(field, other).is_some() => Self::Misspelt,
-            None => Self::Text,
+            _ if MISSING.iter().any(is_marker) => Self::Missing,
+            _ if starts_with_spreadsheet_error(field) => Self::Missing,
+            _ if [Decimal::Point, Decimal::Comma].iter().any(is_number) => Self::Misspelt,
+            _ => Self::Text,
+        }
+    }
+
+    pub fn value(self) -> Option<f64> {
+        match self {
+            Self::Number(value) => Some(value),
+            _ => None,
         }
     }
 
@@ -72,35 +64,39 @@ pub(super) fn starts_with_spreadsheet_error(text: &[u8]) -> bool {
 }
 
 /// The value of `field` if it is a number with this decimal mark.
-pub(crate) fn number(field: &[u8], decimal: Decimal) -> Option<f64> {
-    plain(field, decimal).or_else(|| formatted(str::from_utf8(field).ok()?, decimal))
-}
-
 #[inline]
-fn plain(field: &[u8], decimal: Decimal) -> Option<f64> {
+pub(crate) fn number(field: &[u8], decimal: Decimal) -> Option<f64> {
+    let pointed = |field: &[u8]| fast_float2::parse(field).ok().or_else(|| formatted(field));
     if decimal == Decimal::Point {
-        // Signs are random in real data, so a branch on them would be mispredicted half the time.
-        let sign =
-            usize::from((*field.first()? == b'-') & field.get(1).is_some_and(u8::is_ascii_digit));
-        let magnitude: f64 = fast_float2::parse(&field[sign..]).ok()?;
-        return Some(f64::from_bits(magnitude.to_bits() | (sign as u64) << 63));
-    }
-    // A comma at the end separates the items of a list.
-    if field.ends_with(b",") || field.contains(&b'.') {
-        return None;
+        return pointed(field);
     }
     let mut buffer = [0; 64];
-    let pointed = buffer.get_mut(..field.len())?;
-    for (to, &from) in pointed.iter_mut().zip(field) {
-        *to = if from == b',' { b'.' } else { from };
+    // A comma at the end separates the items of a list.
+    let swapped = (buffer.get_mut(..field.len())).filter(|_| !field.ends_with(b","))?;
+    for (to, &from) in swapped.iter_mut().zip(field) {
+        *to = match from {
+            b',' => b'.',
+            b'.' => b',',
+            other => other,
+        };
     }
-    fast_float2::parse(pointed).ok()
+    pointed(swapped)
+}
+
+pub(crate) fn unclear_mark(line: usize, field: &[u8]) -> Error {
+    error!(
+        Ambiguous,
+        "line {line}: the mark in {} may separate decimals or thousands; \
+         name the decimal mark with `decimal = point` or `decimal = comma`",
+        quote(field)
+    )
 }
 
 /// Numbers as spreadsheets show them and Fortran prints them: `−1 234,5`, `$1,200`, `(3.5)`, `12%`, `1.5D+03`.
-fn formatted(text: &str, decimal: Decimal) -> Option<f64> {
+#[cold]
+fn formatted(field: &[u8]) -> Option<f64> {
     let is_padding = |symbol: char| symbol.is_whitespace() || "$€£¥".contains(symbol);
-    let text = text.trim_matches(is_padding);
+    let text = str::from_utf8(field).ok()?.trim_matches(is_padding);
     let negated = text
         .strip_prefix(['-', '−', '–'])
         .or_else(|| text.strip_suffix('-'))
@@ -111,48 +107,25 @@ fn formatted(text: &str, decimal: Decimal) -> Option<f64> {
         return None;
     }
 
-    let (mark, grouping) = if decimal == Decimal::Point {
-        ('.', ',')
-    } else {
-        (',', '.')
-    };
-    let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
-    let groups: Vec<&str> = whole
-        .split([grouping, ' ', '\u{A0}', '\u{202F}', '\'', '’'])
-        .collect();
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let groups = Vec::from_iter(whole.split([',', ' ', '\u{A0}', '\u{202F}', '\'', '’']));
     let is_grouped = groups[0].len() <= 3
         && !groups[0].starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
     if groups.len() > 1 && !is_grouped {
         return None;
     }
-    let point = if fraction.is_empty() { "" } else { "." };
-    let value: f64 =
-        fast_float2::parse(groups.concat() + point + &fraction.replace(['D', 'd'], "e")).ok()?;
-    let value = if percent.is_some() {
-        value / 100.0
-    } else {
-        value
-    };
-    Some(if negated.is_some() { -value } else { value })
+    let plain = groups.concat() + &fraction.replace(['D', 'd'], "e");
+    let divisor = percent.map_or(1.0, |_| 100.0) * negated.map_or(1.0, |_| -1.0);
+    Some(fast_float2::parse::<f64, _>(plain).ok()? / divisor)
 }
 
 /// Whether this is the label that a spreadsheet's closing row has.
 pub(super) fn names_summary(field: &[u8]) -> bool {
-    const WORDS: [&str; 8] = [
-        "total",
-        "totals",
-        "grand total",
-        "sum",
-        "mean",
-        "average",
-        "median",
-        "std",
-    ];
+    const WORDS: [&str; 7] = ["total", "totals", "sum", "mean", "average", "median", "std"];
     let field = field.strip_suffix(b":").unwrap_or(field);
-    WORDS
-        .iter()
-        .any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+    let is = |word: &str| field.eq_ignore_ascii_case(word.as_bytes());
+    WORDS.into_iter().any(is) || is("grand total")
 }
 
 /// Why a column of cells like `field` is left out.
@@ -168,14 +141,11 @@ pub(super) fn looks_like_date(field: &[u8]) -> bool {
     const MONTHS: [&str; 12] = [
         "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
     ];
-    let between_digits = field
-        .windows(3)
-        .filter(|w| w[0].is_ascii_digit() && b"-/.:".contains(&w[1]) && w[2].is_ascii_digit());
     let text = String::from_utf8_lossy(field).to_lowercase();
-    let names_month = text
-        .split(|symbol: char| !symbol.is_alphabetic())
-        .any(|word| MONTHS.iter().any(|month| word.starts_with(month)));
-    let starts_with_digit = field.first().is_some_and(u8::is_ascii_digit);
-    (starts_with_digit && between_digits.count() > 0)
+    let mut words = text.split(|symbol: char| !symbol.is_alphabetic());
+    let names_month = words.any(|word| MONTHS.iter().any(|month| word.starts_with(month)));
+    let joins_digits =
+        |it: &[u8]| it[0].is_ascii_digit() && b"-/.:".contains(&it[1]) && it[2].is_ascii_digit();
+    (matches!(field, [b'0'..=b'9', ..]) && field.windows(3).any(joins_digits))
         || (names_month && field.iter().any(u8::is_ascii_digit))
 }

@@ -1,7 +1,5 @@
 //! The first rows of a file as cells, and what its columns hold.
 
-use std::collections::HashSet;
-
 use super::cell::{Cell, date_or_text};
 use super::dialect::Sample;
 use super::records::Row;
@@ -10,27 +8,23 @@ use crate::table::Content;
 
 /// The sample with every cell read.
 pub(super) struct Grid<'a> {
-    pub sample: &'a Sample<'a>,
+    pub sample: &'a Sample,
+    pub rows: &'a [Row],
     pub cells: Vec<Vec<Cell>>,
     /// The columns in which numbers outnumber words.
     pub numeric: Vec<usize>,
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(sample: &'a Sample<'a>, decimal: Decimal) -> Self {
-        let read = |row: &Row| {
-            row.fields
-                .iter()
-                .map(|field| Cell::read(field, decimal))
-                .collect()
-        };
+    pub fn new(sample: &'a Sample, decimal: Decimal) -> Self {
+        let read = |row: &Row| row.fields().map(|it| Cell::read(it, decimal)).collect();
         let mut grid = Self {
             sample,
+            rows: &sample.rows,
             cells: sample.rows.iter().map(read).collect(),
             numeric: Vec::new(),
         };
-        let from = (0..grid.cells.len())
-            .find(|&row| grid.fits(row) && grid.cells[row].iter().any(|cell| cell.is_numeric()));
+        let from = grid.rows.iter().position(|row| sample.is_numeric(row));
         let is_numeric = |&column: &usize| {
             let cells = || grid.column(column, from.unwrap_or_default());
             let numbers = cells().filter(|cell| cell.is_numeric()).count();
@@ -41,24 +35,19 @@ impl<'a> Grid<'a> {
     }
 
     pub fn fits(&self, row: usize) -> bool {
-        self.sample.fits(&self.sample.rows[row])
-    }
-
-    pub fn line(&self, row: usize) -> usize {
-        self.sample.rows[row].line
+        self.rows[row].fits(self.sample.width)
     }
 
     pub fn column(&self, column: usize, from: usize) -> impl Iterator<Item = Cell> {
-        (from..self.cells.len())
+        (from..self.rows.len())
             .filter(|&row| self.fits(row))
             .map(move |row| self.cells[row][column])
     }
 
     /// The cells of `row` that stand in numeric columns.
     fn over_numbers(&self, row: usize) -> impl Iterator<Item = Cell> {
-        self.numeric
-            .iter()
-            .filter_map(move |&column| self.cells[row].get(column).copied())
+        let cell = move |&column: &usize| self.cells[row].get(column).copied();
+        self.numeric.iter().filter_map(cell)
     }
 
     pub fn count(&self, row: usize, test: impl Fn(Cell) -> bool) -> usize {
@@ -70,52 +59,18 @@ impl<'a> Grid<'a> {
     }
 
     pub fn numbers(&self, row: usize) -> Vec<f64> {
-        self.over_numbers(row)
-            .filter_map(|cell| {
-                if let Cell::Number(value) = cell {
-                    Some(value)
-                } else {
-                    None
-                }
-            })
-            .collect()
-    }
-
-    /// A distance matrix has the same labels along its top as down its side.
-    pub fn repeats_first_column(&self, row: usize) -> bool {
-        let (top, side) = (self.cells[row].iter().skip(1), self.column(0, row + 1));
-        let mut pairs = top.zip(side);
-        self.numbers(row).len() > 2
-            && row + 3 < self.cells.len()
-            && pairs.all(|(&top, side)| top == side)
-    }
-
-    /// Whether the first column could be R's row names: words or whole numbers, all different.
-    pub fn labels_rows(&self, first: usize) -> bool {
-        let labels: HashSet<_> = self.sample.rows[first..]
-            .iter()
-            .map(|row| &row.fields[0])
-            .collect();
-        labels.len() == self.cells.len() - first
-            && self.column(0, first).all(|cell| !cell.is_fraction())
+        self.over_numbers(row).filter_map(Cell::value).collect()
     }
 
     /// A column with any number in it is loaded, and judged once the whole file is read.
     pub fn content(&self, column: usize, first: usize) -> Content {
-        let word = (first..self.cells.len())
-            .find(|&row| self.fits(row) && self.cells[row][column] == Cell::Text);
-        let words = self
-            .column(column, first)
-            .filter(|&cell| cell == Cell::Text)
-            .count();
-        match word {
-            Some(row)
-                if 2 * words >= self.cells.len() - first
-                    && !self.column(column, first).any(Cell::is_numeric) =>
-            {
-                Content::Other(date_or_text(&self.sample.rows[row].fields[column]))
-            }
-            _ => Content::Number,
+        let is_word = |&row: &usize| self.fits(row) && self.cells[row][column] == Cell::Text;
+        let words: Vec<usize> = (first..self.rows.len()).filter(is_word).collect();
+        if 2 * words.len() < self.rows.len() - first
+            || self.column(column, first).any(Cell::is_numeric)
+        {
+            return Content::Number;
         }
+        Content::Other(date_or_text(self.rows[words[0]].field(column)))
     }
 }

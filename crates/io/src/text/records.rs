@@ -1,18 +1,20 @@
-//! Text as records and their fields. The CSV library undoes quoting; this adds line numbers,
-//! comments, and runs of spaces as a delimiter.
+//! Text as rows of fields. The CSV library splits them, and is handed the lines one at a time, so
+//! that they can be counted and rid of what it does not know: comments, and spaces that align.
 
-use std::ops::Range;
+use std::io::{self, Read};
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
-use memchr::{memchr, memchr_iter, memchr2, memchr2_iter};
+use csv::{ByteRecord, ReaderBuilder, Terminator};
 
 use super::cell::starts_with_spreadsheet_error;
 use crate::Delimiter;
 
+/// The longest line that is read, in bytes.
+pub(crate) const MAX_LINE: usize = 1 << 26;
+
 /// The text of a comment line, or of a Markdown fence, after its marker.
-pub(crate) fn comment(record: &[u8]) -> Option<&[u8]> {
-    match record.trim_ascii_start() {
-        [b'#', ..] if starts_with_spreadsheet_error(record.trim_ascii_start()) => None,
+pub(crate) fn comment(line: &[u8]) -> Option<&[u8]> {
+    match line.trim_ascii_start() {
+        [b'#', ..] if starts_with_spreadsheet_error(line.trim_ascii_start()) => None,
         [b'#' | b'%', rest @ ..] | [b'/', b'/', rest @ ..] | [b'`', b'`', b'`', rest @ ..] => {
             Some(rest)
         }
@@ -20,135 +22,142 @@ pub(crate) fn comment(record: &[u8]) -> Option<&[u8]> {
     }
 }
 
-/// Goes through the whole records of a text, passing over those that hold only delimiters.
-pub(crate) struct Records<'t> {
-    /// What has not been read. At the end, a record that is unfinished.
-    pub rest: &'t [u8],
-    /// The number of lines before `rest`.
-    pub lines: usize,
-    delimiter: Delimiter,
-    splitter: Reader,
-    /// The current record, unless it had quotes and is in `unquoted`.
-    plain: Option<&'t [u8]>,
-    unquoted: Vec<u8>,
-    /// Where its fields are.
-    spans: Vec<Range<usize>>,
+#[derive(Clone, Default)]
+pub(crate) struct Row {
+    /// Where it starts, from 1.
+    pub line: usize,
+    /// The bytes before it.
+    pub offset: usize,
+    pub text: Vec<u8>,
+    record: ByteRecord,
 }
+
+impl Row {
+    pub fn len(&self) -> usize {
+        self.record.len()
+    }
+
+    /// Trimmed and unquoted.
+    pub fn fields(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        self.record.iter().map(<[u8]>::trim_ascii)
+    }
+
+    /// Empty if the row is shorter.
+    pub fn field(&self, column: usize) -> &[u8] {
+        self.record.get(column).unwrap_or_default().trim_ascii()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let name = |field| String::from_utf8_lossy(field).into_owned();
+        self.fields().map(name).collect()
+    }
+
+    /// Whether it has this many fields, give or take delimiters at its end.
+    pub fn fits(&self, width: usize) -> bool {
+        self.len() >= width && (width..self.len()).all(|extra| self.field(extra).is_empty())
+    }
+}
+
+/// The rows of `text`, comments included, as far as they end in a line break.
+pub(crate) fn rows(text: &[u8], delimiter: Delimiter) -> impl Iterator<Item = Row> {
+    let (mut records, mut row) = (Records::new(text, delimiter), Row::default());
+    std::iter::from_fn(move || records.read(&mut row).map(|()| row.clone()))
+}
+
+pub(super) struct Records<'t>(csv::Reader<Lines<'t>>);
 
 impl<'t> Records<'t> {
     pub fn new(text: &'t [u8], delimiter: Delimiter) -> Self {
-        Self {
-            rest: text,
-            lines: 0,
-            delimiter,
-            splitter: ReaderBuilder::new().delimiter(delimiter.byte()).build(),
-            plain: None,
-            unquoted: Vec::new(),
-            spans: Vec::new(),
-        }
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).flexible(true);
+        builder.terminator(Terminator::Any(b'\n'));
+        Self(builder.delimiter(delimiter.byte()).from_reader(Lines {
+            text,
+            delimiter: delimiter.byte(),
+            ..Lines::default()
+        }))
     }
 
-    /// The fields of the current record, trimmed and unquoted.
-    #[inline]
-    pub fn fields(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        let record = self.plain.unwrap_or(&self.unquoted);
-        self.spans
-            .iter()
-            .map(|span| record[span.clone()].trim_ascii())
-    }
-
-    /// Moves to the next record, and gives its line, from 1, and its text.
-    pub fn advance(&mut self) -> Option<(usize, &'t [u8])> {
+    /// Reads the next row that holds more than delimiters. If none ends in the text, the line and
+    /// the offset of `row` say where the rest starts.
+    pub fn read(&mut self, row: &mut Row) -> Option<()> {
+        let lines = self.0.get_mut();
+        // DOS programs end a file with Ctrl-Z.
+        let filler = [lines.delimiter, b' ', b'\t', 0x1A];
         loop {
-            let (text, line) = (self.rest, self.lines + 1);
-            let mut end = memchr2(b'\n', b'\r', text)?;
-            // DOS programs end a file with Ctrl-Z.
-            let is_filler = |byte: &u8| *byte == self.delimiter.byte() || b" \t\x1A".contains(byte);
-            let is_blank = text[..end].iter().all(is_filler);
-            if !is_blank {
-                end = self.split(end)?;
-            }
-            self.rest = &text[end + 1 + usize::from(text[end..].starts_with(b"\r\n"))..];
-            self.lines += 1;
-            if !is_blank {
-                return Some((line, &text[..end]));
+            (row.line, row.offset) = (lines.count + 1, lines.next);
+            if !lines.advance(false)?.iter().all(|it| filler.contains(it)) {
+                break;
             }
         }
-    }
-
-    /// Splits the record whose first line ends at `end`, and gives the end of its last.
-    fn split(&mut self, end: usize) -> Option<usize> {
-        let (line, is_spaced) = (&self.rest[..end], self.delimiter == Delimiter::Spaces);
-        // A comment may hold a stray quote, and in a file of word vectors `"` is a word.
-        let has_quoting = memchr(b'"', line).is_some()
-            && (memchr_iter(b'"', line).count().is_multiple_of(2)
-                || !(comment(line).is_some() || (is_spaced && line.starts_with(b"\" "))));
-        self.spans.clear();
-        self.plain = Some(line).filter(|_| !has_quoting);
-        if has_quoting {
-            return self.split_quoted();
-        }
-        // Without quotes there is nothing to parse, and searching is twice as fast.
-        let (delimiter, mut start) = (self.delimiter.byte(), 0);
-        let other = if is_spaced { b'\t' } else { delimiter };
-        let mut close = |at: usize| {
-            if at > start || !is_spaced {
-                self.spans.push(start..at);
-            }
-            start = at + 1;
-        };
-        memchr2_iter(delimiter, other, line).for_each(&mut close);
-        close(end);
-        Some(end)
-    }
-
-    /// Goes field by field, as the library sees a quote only directly after a delimiter.
-    fn split_quoted(&mut self) -> Option<usize> {
-        self.unquoted
-            .resize(self.unquoted.len().max(self.rest.len()), 0);
-        let (mut at, mut len) = (0, 0);
-        loop {
-            at += self.rest[at..]
-                .iter()
-                .take_while(|&&byte| byte == b' ')
-                .count();
-            let input = Some(&self.rest[at..]).filter(|input| !input.is_empty())?;
-            let (outcome, read, written) =
-                self.splitter.read_field(input, &mut self.unquoted[len..]);
-            let ReadFieldResult::Field { record_end } = outcome else {
-                return None;
-            };
-            if read > 1 || self.delimiter != Delimiter::Spaces {
-                self.spans.push(len..len + written);
-            }
-            (at, len) = (at + read, len + written);
-            if record_end {
-                self.lines += memchr_iter(b'\n', &self.rest[..at - 1]).count();
-                return Some(at - 1);
-            }
-        }
+        self.0.read_byte_record(&mut row.record).ok()?;
+        let Lines { text, end, .. } = self.0.get_ref();
+        text[row.offset..*end].clone_into(&mut row.text);
+        Some(())
     }
 }
 
-/// A record that is kept.
-pub(crate) struct Row<'t> {
-    /// Where it starts in the text.
-    pub offset: usize,
-    pub line: usize,
-    pub text: &'t [u8],
-    pub fields: Vec<Vec<u8>>,
+#[derive(Default)]
+struct Lines<'t> {
+    text: &'t [u8],
+    delimiter: u8,
+    count: usize,
+    /// Where the current line ends, and where the next starts.
+    end: usize,
+    next: usize,
+    /// The current line, as the library gets it.
+    ready: io::Cursor<Vec<u8>>,
 }
 
-/// The whole records of `text`, comments included.
-pub(crate) fn rows(text: &[u8], delimiter: Delimiter) -> impl Iterator<Item = Row<'_>> {
-    let mut records = Records::new(text, delimiter);
-    std::iter::from_fn(move || {
-        let (line, record) = records.advance()?;
-        Some(Row {
-            offset: record.as_ptr().addr() - text.as_ptr().addr(),
-            line,
-            text: record,
-            fields: records.fields().map(<[u8]>::to_vec).collect(),
-        })
-    })
+impl<'t> Lines<'t> {
+    /// Moves to the next line, which ends in LF, CRLF or CR.
+    fn advance(&mut self, is_quoted: bool) -> Option<&'t [u8]> {
+        let rest = &self.text[self.next..];
+        let (line, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest)?);
+        self.end = self.next + line.len();
+        self.next = self.end + 1 + usize::from(after.starts_with(b"\r\n"));
+        self.count += 1;
+        self.ready.set_position(0);
+        line.clone_into(self.ready.get_mut());
+        tidy(self.ready.get_mut(), self.delimiter, is_quoted);
+        self.ready.get_mut().push(b'\n');
+        Some(line)
+    }
+}
+
+impl Read for Lines<'_> {
+    /// The library only asks for another line while it is within quotes.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.ready.position() == self.ready.get_ref().len() as u64 {
+            self.advance(true).ok_or(io::ErrorKind::UnexpectedEof)?;
+        }
+        self.ready.read(buffer)
+    }
+}
+
+/// Removes the spaces after delimiters, which would hide a quote or make empty fields.
+fn tidy(line: &mut Vec<u8>, delimiter: u8, mut is_quoted: bool) {
+    let is_spaced = delimiter == b' ';
+    if !is_spaced && memchr::memchr(b'"', line).is_none() {
+        return;
+    }
+    // A comment may hold a stray quote, and in a file of word vectors `"` is a word.
+    let is_stray = !is_quoted && memchr::memchr_iter(b'"', line).count() % 2 == 1;
+    if is_stray && comment(line).is_some() {
+        line.retain(|&byte| byte != b'"');
+    } else if is_stray && is_spaced && line.starts_with(b"\" ") {
+        line.splice(..0, [b'"'; 3]);
+    }
+    let mut last = delimiter;
+    line.retain_mut(|byte| {
+        if *byte == b'\t' && is_spaced {
+            *byte = b' ';
+        }
+        // Within a word, as in 5", a quote opens nothing.
+        is_quoted ^= *byte == b'"' && (is_quoted || last == delimiter || last == b'"');
+        let is_kept = is_quoted || *byte != b' ' || last != delimiter;
+        last = if is_kept { *byte } else { last };
+        is_kept
+    });
+    line.pop_if(|last| *last == b' ');
 }

@@ -34,18 +34,15 @@ pub fn write_npy<T: NpyElement, D: Dimension>(
 }
 
 fn write_header<T: NpyElement>(writer: &mut dyn Write, shape: &[usize]) -> io::Result<()> {
-    let order = if cfg!(target_endian = "big") {
-        '>'
-    } else {
-        '<'
-    };
-    let code = format!("{order}{}", T::CODE)
-        .parse()
-        .map_err(io::Error::other)?;
+    let order = ["<", ">"][usize::from(cfg!(target_endian = "big"))];
+    let dtype = DType::Plain(
+        [order, T::CODE]
+            .concat()
+            .parse()
+            .map_err(io::Error::other)?,
+    );
     let shape: Vec<u64> = shape.iter().map(|&len| len as u64).collect();
-    let header = WriteOptions::new_header_only()
-        .dtype(DType::Plain(code))
-        .shape(&shape);
+    let header = WriteOptions::new_header_only().dtype(dtype).shape(&shape);
     header.writer(writer).write_header_only().map(drop)
 }
 
@@ -53,12 +50,8 @@ fn write_values<T: NpyElement, D: Dimension>(
     writer: &mut dyn Write,
     array: ArrayView<T, D>,
 ) -> io::Result<()> {
-    match array.as_slice() {
-        Some(values) => writer.write_all(bytemuck::cast_slice(values)),
-        None => array
-            .iter()
-            .try_for_each(|value| writer.write_all(bytemuck::bytes_of(value))),
-    }
+    let array = array.as_standard_layout();
+    writer.write_all(bytemuck::cast_slice(array.as_slice().unwrap_or_default()))
 }
 
 /// Writes named arrays as an uncompressed .npz, straight through, so that it can go to a pipe.
@@ -112,7 +105,6 @@ impl<W: Write> NpzWriter<W> {
 
     /// Writes the archive's directory, without which it cannot be read.
     pub fn finish(self) -> io::Result<()> {
-        self.0.finish()?;
-        Ok(())
+        Ok(self.0.finish().map(drop)?)
     }
 }

@@ -1,14 +1,14 @@
 //! An output file that is replaced in one step, and never at the cost of an input.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind::NotFound, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result, bail, display, is_standard_input};
+use crate::error::{Error, ErrorKind, Result, bail, display, error, is_standard_input};
 use crate::inputs;
 
 /// The temporary files that are being written. Some may be gone already.
@@ -32,12 +32,9 @@ pub struct Output {
 impl Output {
     /// Checks that `path` can be written and is none of the `inputs`, under any name.
     pub fn new(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        let output = Self {
-            path: path.as_ref().to_owned(),
-        };
-        output
-            .check(inputs)
-            .map_err(|error| error.at(&output.path))?;
+        let path = path.as_ref().to_owned();
+        let output = Self { path: path.clone() };
+        output.check(inputs).map_err(|error| error.at(&path))?;
         Ok(output)
     }
 
@@ -67,9 +64,7 @@ impl Output {
     pub fn abandon_all(exit: impl FnOnce()) {
         // While the lock is held, no new file is made.
         let unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
-        unfinished
-            .iter()
-            .for_each(|path| drop(fs::remove_file(path)));
+        unfinished.iter().for_each(|it| drop(fs::remove_file(it)));
         exit();
     }
 
@@ -85,38 +80,25 @@ impl Output {
         }
         if let Ok(this) = Handle::from_path(&self.path) {
             // An input that cannot be listed is named when it is read.
-            for input in inputs
-                .iter()
-                .flat_map(|input| inputs::files(input.as_ref()))
-            {
-                let input = input.as_path();
-                let handle = match input {
-                    _ if is_standard_input(input) => Handle::stdin(),
-                    _ if input.is_file() => Handle::from_path(input),
-                    _ => continue,
-                };
-                if handle.is_ok_and(|handle| handle == this) {
-                    bail!(
-                        BadOption,
-                        "writing here would destroy the input ({}); choose another name",
-                        display(input)
-                    );
-                }
+            let mut files = inputs.iter().flat_map(|it| inputs::files(it.as_ref()));
+            let is_this = |input: &PathBuf| match is_standard_input(input) {
+                true => Handle::stdin().is_ok_and(|it| it == this),
+                false => input.is_file() && Handle::from_path(input).is_ok_and(|it| it == this),
+            };
+            if let Some(input) = files.find(is_this).as_deref().map(display) {
+                bail!(
+                    BadOption,
+                    "writing here would destroy the input ({input}); choose another name"
+                );
             }
             if this.as_file().metadata()?.permissions().readonly() {
                 bail!(BadOption, "this file is read-only; choose another name");
             }
         }
-        match self.temporary() {
-            Ok(_) => Ok(()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                bail!(BadOption, "cannot write here: the folder does not exist")
-            }
-            Err(error) => Err(Error::new(
-                crate::ErrorKind::Io(error.kind()),
-                format_args!("cannot write here: {}", error.kind()),
-            )),
-        }
+        self.temporary().map(drop).map_err(|it| match it.kind() {
+            NotFound => error!(BadOption, "cannot write here: the folder does not exist"),
+            cause => Error::new(ErrorKind::Io(cause), format!("cannot write here: {cause}")),
+        })
     }
 
     /// Pipes and devices such as /dev/null are written in place: a rename would replace them.
@@ -132,11 +114,8 @@ impl Output {
         let chain = std::iter::successors(std::path::absolute(&self.path).ok(), follow);
         let resolved =
             |end: PathBuf| Some(end.parent()?.canonicalize().ok()?.join(end.file_name()?));
-        chain
-            .take(MOST_LINKS)
-            .last()
-            .and_then(resolved)
-            .unwrap_or_else(|| self.path.clone())
+        let end = chain.take(MOST_LINKS).last().and_then(resolved);
+        end.unwrap_or_else(|| self.path.clone())
     }
 
     /// A file beside the target, as a rename cannot cross file systems, with ordinary permissions.

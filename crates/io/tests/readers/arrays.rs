@@ -100,7 +100,7 @@ fn several_arrays_are_listed() {
     assert_fails(
         read(&path, &ReadOptions::default()),
         ErrorKind::Ambiguous,
-        &["X (12 x 4)", "y (12)", "--array X"],
+        &["X (12 x 4)", "y (12)", "`array = X`"],
     );
     assert_fails(
         read(&path, &options(|o| o.array = Some("Z".into()))),
@@ -122,7 +122,7 @@ fn matlab_orientation_is_asked_for_or_shown_by_another_array() {
     assert_fails(
         read(&wide, &ReadOptions::default()),
         ErrorKind::Ambiguous,
-        &["12 with --points-in columns"],
+        &["12 with `points_in = columns`"],
     );
     assert_eq!(
         read(&wide, &options(|o| o.points_in = Some(PointsIn::Columns)))
@@ -219,7 +219,7 @@ fn a_value_that_is_not_finite_is_named_or_dropped() {
     assert_fails(
         read_default(&file),
         ErrorKind::BadCell,
-        &["row 5, column 2", "infinite", "--drop-incomplete"],
+        &["row 5, column 2", "infinite", "`drop_incomplete`"],
     );
     let dataset = read_bytes(&file, &options(|o| o.drop_incomplete = true)).unwrap();
     assert_eq!(dataset.dropped_rows, [5]);

@@ -105,6 +105,6 @@ fn labels_come_from_any_file_and_skip_dropped_rows() {
     assert_fails(
         with(fixture("same/pandas.csv")),
         ErrorKind::Ambiguous,
-        &["--group-by"],
+        &["`group_by`"],
     );
 }

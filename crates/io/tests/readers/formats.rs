@@ -245,7 +245,7 @@ fn json_lines_are_read_as_people_save_them() {
     assert_fails(
         read_default(marked),
         ErrorKind::Ambiguous,
-        &["line 1", "--decimal"],
+        &["line 1", "`decimal"],
     );
     let settled = read_bytes(
         marked,

@@ -118,7 +118,7 @@ fn subfolders_are_classes_and_sizes_can_be_brought_to_one() {
     assert_fails(
         read(&folder, &ReadOptions::default()),
         ErrorKind::Mismatch,
-        &["2.bmp", "--resize"],
+        &["2.bmp", "`resize = "],
     );
     let dataset = read(
         &folder,

@@ -101,7 +101,7 @@ fn sensors_in_rows_are_asked_about_and_wide_samples_are_not() {
         assert_fails(
             read_default(csv(&sensors)),
             ErrorKind::Ambiguous,
-            &["500 points with --points-in columns"],
+            &["500 points with `points_in = columns`"],
         );
         let turned = read_bytes(
             csv(&sensors),

@@ -149,10 +149,10 @@ fn a_series_loses_its_clock_whatever_its_name() {
 #[test]
 fn a_series_saved_as_one_row_is_pointed_out() {
     let text = "0.5,1.5,0.25,2.5\n";
-    assert!(read_default(text).unwrap().notes[0].contains("--points-in columns"));
+    assert!(read_default(text).unwrap().notes[0].contains("`points_in = columns`"));
     assert_fails(
         read_bytes(text, &options(|o| o.is_series = true)),
         ErrorKind::BadOption,
-        &["one row of 4 values", "--points-in columns"],
+        &["one row of 4 values", "`points_in = columns`"],
     );
 }

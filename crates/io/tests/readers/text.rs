@@ -117,7 +117,7 @@ fn word_vectors_keep_the_words_that_look_like_syntax() {
     assert_fails(
         read_default(format!("12 4\n{body}")),
         ErrorKind::Malformed,
-        &["--skip-lines 1"],
+        &["`skip_lines = 1`"],
     );
 }
 
@@ -126,6 +126,25 @@ fn the_faces_of_a_mesh_are_not_read_as_points() {
     let vertices = lines(&table(), |_, cells| format!("v {}", cells[..3].join(" ")));
     let mesh = values(&format!("o part\n{vertices}f 1 2 3\nf 2 3 4\n"));
     assert_eq!(mesh, table().slice(ndarray::s![.., ..3]));
+}
+
+#[test]
+fn a_mesh_keeps_its_unused_vertices_in_order_and_names_a_bad_one() {
+    let mesh = "v 1 2 3\nv 4 0 6 0.5\nusemtl\nv 7 8 2 1 0 0\nv 0.1 5 1 # last\nf 4 3 1\n";
+    assert_eq!(
+        values(mesh),
+        array![
+            [1.0, 2.0, 3.0],
+            [4.0, 0.0, 6.0],
+            [7.0, 8.0, 2.0],
+            [0.1, 5.0, 1.0]
+        ]
+    );
+    assert_fails(
+        read_default(format!("{mesh}v 1 2\nv 1 2 3\n")),
+        ErrorKind::Malformed,
+        &["line 7 "],
+    );
 }
 
 #[test]
@@ -192,7 +211,7 @@ fn one_column_with_decimal_commas_is_not_two_columns() {
     assert_fails(
         read_default("1,2\n3,4\n3\n5,6\n"),
         ErrorKind::Malformed,
-        &["line 3", "--decimal comma"],
+        &["line 3", "`decimal = comma`"],
     );
 }
 
@@ -202,7 +221,7 @@ fn what_can_be_read_two_ways_is_asked_about() {
     assert_fails(
         read_default(text),
         ErrorKind::Ambiguous,
-        &["line 2", "1.234", "--decimal"],
+        &["line 2", "1.234", "`decimal"],
     );
     let dataset = read_bytes(text, &options(|o| o.decimal = Some(Decimal::Comma))).unwrap();
     assert_eq!(
@@ -212,7 +231,7 @@ fn what_can_be_read_two_ways_is_asked_about() {
     assert_fails(
         read_default(format!("1.5,oops,0.5,2\n{}", csv(&table()))),
         ErrorKind::Ambiguous,
-        &["line 1", "--header"],
+        &["line 1", "`header"],
     );
 }
 
@@ -242,7 +261,7 @@ fn a_stray_cell_is_named_or_its_row_dropped() {
             assert_fails(
                 read_default(&text),
                 ErrorKind::BadCell,
-                &[&place, phrase, "--drop-incomplete"],
+                &[&place, phrase, "`drop_incomplete`"],
             );
             let dataset = read_bytes(&text, &options(|o| o.drop_incomplete = true)).unwrap();
             assert_eq!(

@@ -1,5 +1,6 @@
 //! What each column of an Arrow schema holds, with structs taken apart into their fields.
 
+use arrow_schema::DataType::{Binary, BinaryView, LargeBinary};
 use arrow_schema::{DataType, Field, Fields, Schema};
 
 use crate::Reason;
@@ -23,14 +24,10 @@ pub(super) fn leaves(schema: &Schema) -> Vec<Leaf> {
     let mut all = Vec::new();
     add(schema.fields(), "", &[], &mut all);
     let metadata = |key: &str| schema.metadata().get(key).map(String::as_str);
-    for (name, reason) in declared_columns(metadata("pandas"), metadata("huggingface"))
-        .into_iter()
-        .rev()
-    {
-        let named = all
-            .iter_mut()
-            .filter(|leaf| leaf.name == name && leaf.precision.is_some());
-        named.for_each(|leaf| leaf.content = Content::Other(reason));
+    let declared = declared_columns(metadata("pandas"), metadata("huggingface"));
+    for leaf in all.iter_mut().filter(|leaf| leaf.precision.is_some()) {
+        let found = declared.iter().find(|(name, _)| *name == leaf.name);
+        leaf.content = found.map_or(leaf.content, |&(_, reason)| Content::Other(reason));
     }
     // Beside plain measurements, a struct holds notes on the row.
     let is_measured = |leaf: &Leaf| {
@@ -47,10 +44,8 @@ pub(super) fn leaves(schema: &Schema) -> Vec<Leaf> {
 
 fn add(fields: &Fields, prefix: &str, above: &[usize], all: &mut Vec<Leaf>) {
     for (position, field) in fields.iter().enumerate() {
-        let (name, path) = (
-            format!("{prefix}{}", field.name()),
-            [above, &[position]].concat(),
-        );
+        let name = format!("{prefix}{}", field.name());
+        let path = [above, &[position]].concat();
         let stored = field.data_type();
         match stored {
             DataType::Struct(inner) if !extension(field).starts_with("pandas.") => {
@@ -59,10 +54,7 @@ fn add(fields: &Fields, prefix: &str, above: &[usize], all: &mut Vec<Leaf>) {
             _ => all.push(Leaf {
                 is_media: field.name() == "bytes"
                     && fields.find("path").is_some()
-                    && matches!(
-                        stored,
-                        DataType::Binary | DataType::LargeBinary | DataType::BinaryView
-                    ),
+                    && matches!(stored, Binary | LargeBinary | BinaryView),
                 is_list: item(stored) != stored,
                 content: content(field),
                 precision: precision(item(stored)),
@@ -91,14 +83,10 @@ fn content(field: &Field) -> Content {
     let is_list = item(field.data_type()) != field.data_type();
     Content::Other(match item(field.data_type()) {
         stored if stored.is_temporal() || extension(field) == "pandas.period" => Reason::Date,
-        DataType::Boolean if is_list => return Content::Vector,
-        stored if stored.is_numeric() => {
-            return if is_list {
-                Content::Vector
-            } else {
-                Content::Number
-            };
+        stored if is_list && (stored.is_numeric() || *stored == DataType::Boolean) => {
+            return Content::Vector;
         }
+        stored if stored.is_numeric() => return Content::Number,
         DataType::Boolean => Reason::Label,
         DataType::Dictionary(_, values) if precision(values).is_some() => Reason::Label,
         DataType::Dictionary(..) => Reason::Text,

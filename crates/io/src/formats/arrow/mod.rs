@@ -6,4 +6,4 @@ mod leaves;
 mod table;
 mod values;
 
-pub(crate) use table::{Batches, Columnar, Table, labels, read};
+pub(crate) use table::{Batches, Columnar, Table, read};

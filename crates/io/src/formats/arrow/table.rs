@@ -1,5 +1,7 @@
 //! Reads the planned columns of Arrow batches, from the first row to the last.
 
+use std::ops::Range;
+
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, RecordBatch, RecordBatchReader};
 use arrow_schema::SchemaRef;
@@ -10,8 +12,8 @@ use crate::error::{Error, Result, bail, error};
 use crate::groups::GroupsBuilder;
 use crate::guard::guarded;
 use crate::matrix::{Element, Precision, each_type, flat_mut};
-use crate::table::{self, Plan};
-use crate::{Dataset, Groups, LeftOut, Matrix, ReadOptions, columns};
+use crate::table::{self, Content, Plan};
+use crate::{Dataset, Groups, Matrix, ReadOptions, Reason, columns};
 
 /// Values decoded at a time: a batch of rows stays in cache while its columns are filled in.
 const BATCH: usize = 1 << 16;
@@ -44,15 +46,12 @@ impl Columnar {
         &self,
         leaf: &Leaf,
         rows: usize,
-        mut visit: impl FnMut(ArrayRef) -> Result<bool>,
+        mut visit: impl FnMut(ArrayRef) -> bool,
     ) -> Result<()> {
         guarded(self.format, || {
             for batch in (self.batches)(&leaf.path[..1], rows)? {
-                if !visit(array_of(
-                    &batch.map_err(|error| Self::fault(self.format, error))?,
-                    0,
-                    leaf,
-                ))? {
+                let batch = batch.map_err(|error| Self::fault(self.format, error))?;
+                if !visit(array_of(&batch, 0, leaf)) {
                     break;
                 }
             }
@@ -60,27 +59,27 @@ impl Columnar {
         })
     }
 
-    fn groups(&self, leaf: &Leaf) -> Result<Groups> {
-        let mut builder = GroupsBuilder::default();
+    /// The labels in the column `wanted`, or in the only one.
+    pub fn groups(&self, wanted: Option<&str>) -> Result<Groups> {
+        let (leaves, mut builder) = (leaves(&self.schema), GroupsBuilder::default());
+        let leaf = &leaves[table::label_column(&names(&leaves), wanted)?];
         self.scan(leaf, BATCH, |array| {
-            texts(&array).iter().for_each(|label| builder.push(label));
-            Ok(true)
+            builder.extend(texts(&array));
+            true
         })?;
-        if builder.groups.of_row.len() != self.rows {
-            return Err(Error::damaged(self.format, "a column is too short"));
-        }
-        Ok(builder.groups)
+        let groups = Some(builder.finish()).filter(|groups| groups.of_row.len() == self.rows);
+        groups.ok_or_else(|| Error::damaged(self.format, "a column is too short"))
     }
 
     /// The length of the first vector in a column that is not null or empty.
     fn vector_len(&self, leaf: &Leaf) -> Result<usize> {
         let mut len = None;
         self.scan(leaf, 16, |array| {
-            let mut rows = (0..array.len()).map(|row| Numbers::of(&array.slice(row, 1)));
-            len = rows
-                .find(|numbers| numbers.row(0).iter().any(|value| !value.is_nan()))
-                .map(|numbers| numbers.row(0).len());
-            Ok(len.is_none())
+            let numbers = Numbers::of(&array);
+            let mut rows = (0..array.len()).map(|row| numbers.row(row));
+            let filled = rows.find(|row| row.iter().any(|value| !value.is_nan()));
+            len = filled.map(<[f64]>::len);
+            len.is_none()
         })?;
         len.ok_or_else(|| error!(Unsupported, "column {:?} holds no numbers", leaf.name))
     }
@@ -88,42 +87,31 @@ impl Columnar {
 
 /// The array of `leaf`, whose column is at `position` in `batch`.
 fn array_of(batch: &RecordBatch, position: usize, leaf: &Leaf) -> ArrayRef {
-    leaf.path[1..]
-        .iter()
-        .fold(batch.column(position).clone(), |array, &field| {
-            array.as_struct().column(field).clone()
-        })
+    let inner = |array: ArrayRef, &field: &usize| array.as_struct().column(field).clone();
+    let column = batch.column(position).clone();
+    leaf.path[1..].iter().fold(column, inner)
 }
 
 fn names(leaves: &[Leaf]) -> Vec<String> {
     leaves.iter().map(|leaf| leaf.name.clone()).collect()
 }
 
-/// The labels in the column `wanted`, or in the only one.
-pub(crate) fn labels(file: &Columnar, wanted: Option<&str>) -> Result<Groups> {
-    let leaves = leaves(&file.schema);
-    file.groups(&leaves[table::label_column(&names(&leaves), wanted)?])
-}
-
 pub(crate) fn read(file: &Columnar, options: &ReadOptions) -> Result<Dataset> {
     let leaves = leaves(&file.schema);
-    #[cfg(feature = "images")]
-    if let Some(images) = media(&leaves, options)? {
-        return read_images(file, &leaves, images, options);
-    }
     table::oriented(options, |options| {
-        let mut table = Table::open(file, options)?;
-        let mut matrix = Matrix::zeros(table.precision, file.rows, table.width)?;
-        each_type!(&mut matrix, array => table.fill(flat_mut(array)))?;
-        Ok(Dataset {
-            groups: table
-                .group
-                .map(|column| file.groups(&leaves[column]))
-                .transpose()?,
-            names: table.names,
-            left_out: table.left_out,
-            ..Dataset::new(matrix)
-        })
+        let mut dataset = match media(&leaves, options)? {
+            #[cfg(feature = "images")]
+            Some(column) => read_images(file, &leaves, column, options)?,
+            _ => {
+                let (mut table, mut dataset) = Table::open(file, options)?;
+                table.read(0..file.rows, &mut dataset.matrix)?;
+                dataset
+            }
+        };
+        if let Some(column) = &options.group_by {
+            dataset.groups = Some(file.groups(Some(column))?);
+        }
+        Ok(dataset)
     })
 }
 
@@ -132,17 +120,14 @@ pub(crate) fn read(file: &Columnar, options: &ReadOptions) -> Result<Dataset> {
 fn media<'l>(leaves: &'l [Leaf], options: &ReadOptions) -> Result<Option<&'l Leaf>> {
     let name = |leaf: &'l Leaf| leaf.name.trim_end_matches(".bytes");
     let mut found = leaves.iter().filter(|leaf| leaf.is_media);
-    if !options.columns.is_empty()
-        || leaves
-            .iter()
-            .any(|leaf| leaf.content == table::Content::Vector)
-    {
+    let has_vectors = leaves.iter().any(|leaf| leaf.content == Content::Vector);
+    if has_vectors || !options.columns.is_empty() {
         return Ok(found.find(|leaf| options.columns == [name(leaf)]));
     }
     match (found.next(), found.next()) {
         (Some(first), Some(second)) => bail!(
             Ambiguous,
-            "the columns {0} and {1} both hold images; pick one, as in --columns {0}",
+            "the columns {0} and {1} both hold images; pick one, as in `columns = {0}`",
             name(first),
             name(second)
         ),
@@ -157,45 +142,25 @@ fn read_images(
     column: &Leaf,
     options: &ReadOptions,
 ) -> Result<Dataset> {
-    let mut images = Vec::new();
+    let (mut images, name) = (Vec::new(), &column.name);
     file.scan(column, 256, |array| {
         images.extend(texts(&array));
-        Ok(true)
+        true
     })?;
     let blame = |row: usize, error: Error| {
-        Error::new(
-            error.kind(),
-            format_args!(
-                "row {row} (counting from 0) of column {:?}: {error}",
-                column.name
-            ),
-        )
+        let message = format!("row {row} (counting from 0) of column {name:?}: {error}");
+        Error::new(error.kind(), message)
     };
-    let mut dataset = crate::formats::images::read(
-        images.len(),
-        |row| Ok(images[row][..].into()),
-        blame,
-        options,
-    )?;
-    let group = options
-        .group_by
-        .as_deref()
-        .map(|name| table::find(&names(leaves), name))
-        .transpose()?;
-    dataset.groups = group.map(|group| file.groups(&leaves[group])).transpose()?;
-    for (_, leaf) in leaves
-        .iter()
-        .enumerate()
-        .filter(|&(at, leaf)| Some(at) != group && leaf.path[0] != column.path[0])
-    {
+    let load = |row: usize| Ok(images[row][..].into());
+    let mut dataset = crate::formats::images::read(images.len(), load, blame, options)?;
+    let group = (options.group_by.as_ref()).and_then(|name| table::find(&names(leaves), name).ok());
+    for (at, leaf) in leaves.iter().enumerate() {
         let reason = match leaf.content {
-            table::Content::Other(reason) => reason,
-            _ => crate::Reason::BesideVectors,
+            _ if Some(at) == group || leaf.path[0] == column.path[0] => continue,
+            Content::Other(reason) => reason,
+            _ => Reason::BesideVectors,
         };
-        dataset.left_out.push(LeftOut {
-            column: leaf.name.clone(),
-            reason,
-        });
+        dataset.left_out.push(reason.of(&leaf.name));
     }
     Ok(dataset)
 }
@@ -205,18 +170,15 @@ pub(crate) struct Table {
     batches: Batches,
     /// Each column to load, with its position in a batch and the number of values it has in a row.
     loaded: Vec<(Leaf, usize, usize)>,
-    group: Option<usize>,
-    pub width: usize,
-    pub precision: Precision,
-    pub names: Option<Vec<String>>,
-    pub left_out: Vec<LeftOut>,
-    /// What is left of the current batch, and the number of its first row.
-    rest: RecordBatch,
-    next_row: usize,
+    width: usize,
+    /// The current batch, and the rows of the file that it holds.
+    batch: RecordBatch,
+    rows: Range<usize>,
 }
 
 impl Table {
-    pub fn open(file: &Columnar, options: &ReadOptions) -> Result<Self> {
+    /// The table, and its data set without the rows.
+    pub fn open(file: &Columnar, options: &ReadOptions) -> Result<(Self, Dataset)> {
         let leaves = leaves(&file.schema);
         if file.rows == 0 {
             return Err(Error::no_rows());
@@ -238,95 +200,71 @@ impl Table {
             if roots.last() != Some(&leaf.path[0]) {
                 roots.push(leaf.path[0]);
             }
-            loaded.push((
-                leaf.clone(),
-                roots.len() - 1,
-                if leaf.is_list {
-                    file.vector_len(leaf)?
-                } else {
-                    1
-                },
-            ));
+            let len = leaf.is_list.then(|| file.vector_len(leaf)).transpose()?;
+            loaded.push((leaf.clone(), roots.len() - 1, len.unwrap_or(1)));
         }
         let width = loaded.iter().map(|&(.., len)| len).sum();
-        Ok(Self {
+        let outline = Dataset {
+            names: columns::spread_names(loaded.iter().map(|(leaf, _, len)| (&*leaf.name, *len))),
+            left_out: plan.left_out,
+            ..Dataset::new(Matrix::zeros(precision, 0, width)?)
+        };
+        let table = Self {
             format: file.format,
             batches: guarded(file.format, || (file.batches)(&roots, batch_rows(width)))?,
-            names: columns::spread_names(
-                loaded
-                    .iter()
-                    .map(|(leaf, _, len)| (leaf.name.as_str(), *len)),
-            ),
             loaded,
-            group: plan.group,
             width,
-            precision,
-            left_out: plan.left_out,
-            rest: RecordBatch::new_empty(file.schema.clone()),
-            next_row: 0,
-        })
+            batch: RecordBatch::new_empty(file.schema.clone()),
+            rows: 0..0,
+        };
+        Ok((table, outline))
     }
 
-    /// Reads the next rows. A null becomes NaN.
-    pub fn fill<T: Element>(&mut self, mut values: &mut [T]) -> Result<()> {
-        guarded(self.format, || {
-            while !values.is_empty() {
-                let (first_row, batch) = (
-                    self.next_row,
-                    self.take((values.len() / self.width).min(batch_rows(self.width)))?,
-                );
-                let rows = values
-                    .split_off_mut(..batch.num_rows() * self.width)
-                    .unwrap_or_default();
-                let mut offset = 0;
-                for &(ref leaf, position, len) in &self.loaded {
-                    let numbers = Numbers::of(&array_of(&batch, position, leaf));
-                    for (row, slot) in rows.chunks_exact_mut(self.width).enumerate() {
-                        let (slot, found) = (&mut slot[offset..offset + len], numbers.row(row));
-                        if found.len() == len {
-                            slot.iter_mut()
-                                .zip(found)
-                                .for_each(|(to, &from)| *to = T::from_f64(from));
-                        } else if found.iter().all(|value| value.is_nan()) {
-                            slot.fill(T::from_f64(f64::NAN));
-                        } else {
-                            bail!(
-                                Malformed,
-                                "row {} (counting from 0) of column {:?} has {} values where the first has {len}",
-                                first_row + row,
-                                leaf.name,
-                                found.len()
-                            );
-                        }
+    /// Puts these rows, which lie beyond all that were read, into `block`. A null becomes NaN.
+    pub fn read(&mut self, rows: Range<usize>, block: &mut Matrix) -> Result<()> {
+        block.resize(rows.len(), self.width)?;
+        each_type!(block, array => guarded(self.format, || self.fill(rows.start, flat_mut(array))))
+    }
+
+    fn fill<T: Element>(&mut self, mut first: usize, mut values: &mut [T]) -> Result<()> {
+        while !values.is_empty() {
+            let batch = self.take(first, batch_rows(self.width).min(values.len() / self.width))?;
+            let (rows, rest) = values.split_at_mut(batch.num_rows() * self.width);
+            let mut offset = 0;
+            for &(ref leaf, position, len) in &self.loaded {
+                let numbers = Numbers::of(&array_of(&batch, position, leaf));
+                for (row, slot) in rows.chunks_exact_mut(self.width).enumerate() {
+                    let (slot, found) = (&mut slot[offset..offset + len], numbers.row(row));
+                    if found.len() == len {
+                        let pairs = slot.iter_mut().zip(found);
+                        pairs.for_each(|(to, &from)| *to = T::from_f64(from));
+                    } else if found.iter().all(|value| value.is_nan()) {
+                        slot.fill(T::from_f64(f64::NAN));
+                    } else {
+                        let (row, name, found) = (first + row, &leaf.name, found.len());
+                        bail!(
+                            Malformed,
+                            "row {row} (counting from 0) of column {name:?} has {found} values where the first has {len}"
+                        );
                     }
-                    offset += len;
                 }
+                offset += len;
             }
-            Ok(())
-        })
-    }
-
-    pub fn skip(&mut self, mut rows: usize) -> Result<()> {
-        while rows > 0 {
-            rows -= guarded(self.format, || self.take(rows))?.num_rows();
+            (first, values) = (first + batch.num_rows(), rest);
         }
         Ok(())
     }
 
-    /// At least one of the next rows, and at most `most`.
-    fn take(&mut self, most: usize) -> Result<RecordBatch> {
-        while self.rest.num_rows() == 0 {
-            let next = self
-                .batches
-                .next()
-                .ok_or_else(|| Error::damaged(self.format, "a column is too short"))?;
-            self.rest = next.map_err(|error| Columnar::fault(self.format, error))?;
+    /// At least one row and at most `most`, from the row `first` on.
+    fn take(&mut self, first: usize, most: usize) -> Result<RecordBatch> {
+        while self.rows.end <= first {
+            let next = self.batches.next();
+            let next = next.ok_or_else(|| Error::damaged(self.format, "a column is too short"))?;
+            self.batch = next.map_err(|error| Columnar::fault(self.format, error))?;
+            self.rows = self.rows.end..self.rows.end + self.batch.num_rows();
         }
-        let len = most.min(self.rest.num_rows());
-        let taken = self.rest.slice(0, len);
-        self.rest = self.rest.slice(len, self.rest.num_rows() - len);
-        self.next_row += len;
-        Ok(taken)
+        let len = most.min(self.rows.end - first);
+        Ok(self.batch.slice(first - self.rows.start, len))
     }
 }
 

@@ -3,10 +3,9 @@
 use arrow_array::cast::AsArray;
 use arrow_array::types::{
     Date32Type, Decimal32Type, Decimal64Type, Decimal128Type, Decimal256Type, Float16Type,
-    Float32Type, Float64Type, Int8Type, Int16Type, Int32Type, Int64Type, UInt8Type, UInt16Type,
-    UInt32Type, UInt64Type,
+    Float32Type, Float64Type,
 };
-use arrow_array::{Array, ArrowPrimitiveType, OffsetSizeTrait, downcast_temporal_array};
+use arrow_array::{Array, OffsetSizeTrait, downcast_integer_array, downcast_temporal_array};
 use arrow_schema::DataType;
 
 /// The numbers of an array, end to end, with NaN for a null.
@@ -32,16 +31,15 @@ impl Numbers {
                 };
             }
         };
-        let starts = Some(starts.into_iter().map(|item| items.start(item)).collect());
-        let mut numbers = Self {
-            values: items.values,
-            starts,
-        };
+        let starts = Vec::from_iter(starts.into_iter().map(|item| items.start(item)));
+        let mut values = items.values;
         for row in (0..array.len()).filter(|&row| array.is_null(row)) {
-            let span = numbers.start(row)..numbers.start(row + 1);
-            numbers.values[span].fill(f64::NAN);
+            values[starts[row]..starts[row + 1]].fill(f64::NAN);
         }
-        numbers
+        Self {
+            values,
+            starts: Some(starts),
+        }
     }
 
     #[inline]
@@ -58,65 +56,45 @@ impl Numbers {
 /// The items of a list array, and where each row starts among them.
 fn of_list<O: OffsetSizeTrait>(array: &dyn Array) -> (Numbers, Vec<usize>) {
     let list = array.as_list::<O>();
-    let first = list.value_offsets()[0].as_usize();
-    let starts: Vec<usize> = list
-        .value_offsets()
-        .iter()
-        .map(|offset| offset.as_usize() - first)
-        .collect();
-    (
-        Numbers::of(&list.values().slice(first, starts[list.len()])),
-        starts,
-    )
+    let offsets = Vec::from_iter(list.value_offsets().iter().map(|it| it.as_usize()));
+    let starts = Vec::from_iter(offsets.iter().map(|offset| offset - offsets[0]));
+    let items = list.values().slice(offsets[0], starts[list.len()]);
+    (Numbers::of(&items), starts)
 }
 
 fn scalars(array: &dyn Array) -> Vec<f64> {
-    fn all<T: ArrowPrimitiveType>(
-        array: &dyn Array,
-        number: impl Fn(T::Native) -> f64,
-    ) -> Vec<f64> {
-        array
-            .as_primitive::<T>()
-            .values()
-            .iter()
-            .map(|&value| number(value))
-            .collect()
+    macro_rules! all {
+        ($type:ty, $number:expr) => {
+            Vec::from_iter(
+                array
+                    .as_primitive::<$type>()
+                    .values()
+                    .iter()
+                    .copied()
+                    .map($number),
+            )
+        };
     }
-    let unit = |scale: i8| 10_f64.powi(scale.into());
-    let mut values = match *array.data_type() {
+    let unit = |scale: &i8| 10_f64.powi((*scale).into());
+    let mut values = downcast_integer_array!(
+        array => array.values().iter().map(|&value| value as f64).collect(),
         DataType::Boolean => array.as_boolean().values().iter().map(f64::from).collect(),
-        DataType::Int8 => all::<Int8Type>(array, f64::from),
-        DataType::Int16 => all::<Int16Type>(array, f64::from),
-        DataType::Int32 => all::<Int32Type>(array, f64::from),
-        DataType::Int64 => all::<Int64Type>(array, |value| value as f64),
-        DataType::UInt8 => all::<UInt8Type>(array, f64::from),
-        DataType::UInt16 => all::<UInt16Type>(array, f64::from),
-        DataType::UInt32 => all::<UInt32Type>(array, f64::from),
-        DataType::UInt64 => all::<UInt64Type>(array, |value| value as f64),
-        DataType::Float16 => all::<Float16Type>(array, f64::from),
-        DataType::Float32 => all::<Float32Type>(array, f64::from),
-        DataType::Float64 => all::<Float64Type>(array, f64::from),
-        DataType::Decimal32(_, scale) => {
-            all::<Decimal32Type>(array, |value| f64::from(value) / unit(scale))
-        }
-        DataType::Decimal64(_, scale) => {
-            all::<Decimal64Type>(array, |value| value as f64 / unit(scale))
-        }
-        DataType::Decimal128(_, scale) => {
-            all::<Decimal128Type>(array, |value| value as f64 / unit(scale))
-        }
-        DataType::Decimal256(_, scale) => all::<Decimal256Type>(array, |value| {
-            value.to_string().parse().unwrap_or(f64::NAN) / unit(scale)
+        DataType::Float16 => all!(Float16Type, f64::from),
+        DataType::Float32 => all!(Float32Type, f64::from),
+        DataType::Float64 => all!(Float64Type, f64::from),
+        DataType::Decimal32(_, scale) => all!(Decimal32Type, |it| it as f64 / unit(scale)),
+        DataType::Decimal64(_, scale) => all!(Decimal64Type, |it| it as f64 / unit(scale)),
+        DataType::Decimal128(_, scale) => all!(Decimal128Type, |it| it as f64 / unit(scale)),
+        DataType::Decimal256(_, scale) => all!(Decimal256Type, |it| {
+            it.to_string().parse().unwrap_or(f64::NAN) / unit(scale)
         }),
         DataType::Dictionary(..) => looked_up(array, scalars, f64::NAN),
-        _ => vec![f64::NAN; array.len()],
-    };
+        _ => vec![f64::NAN; array.len()]
+    );
     if let Some(nulls) = array.nulls().filter(|nulls| nulls.null_count() > 0) {
-        let missing = values
-            .iter_mut()
-            .zip(nulls)
-            .filter(|(_, is_present)| !is_present);
-        missing.for_each(|(value, _)| *value = f64::NAN);
+        for (value, _) in values.iter_mut().zip(nulls).filter(|(_, is_set)| !is_set) {
+            *value = f64::NAN;
+        }
     }
     values
 }
@@ -125,30 +103,19 @@ fn scalars(array: &dyn Array) -> Vec<f64> {
 fn looked_up<T: Clone>(array: &dyn Array, convert: fn(&dyn Array) -> Vec<T>, null: T) -> Vec<T> {
     let dictionary = array.as_any_dictionary();
     let values = convert(dictionary.values());
-    let value = |key: f64| {
-        values
-            .get(key as usize)
-            .filter(|_| !key.is_nan())
-            .unwrap_or(&null)
-            .clone()
-    };
+    let found = |key: f64| values.get(key as usize).filter(|_| !key.is_nan());
+    let value = |key: f64| found(key).unwrap_or(&null).clone();
     scalars(dictionary.keys()).into_iter().map(value).collect()
 }
 
 /// Each row as the bytes that it holds or as text, with every digit of an integer. A null is empty.
 pub(super) fn texts(array: &dyn Array) -> Vec<Vec<u8>> {
     let each = |text: &dyn Fn(usize) -> Vec<u8>| {
-        (0..array.len())
-            .map(|row| {
-                if array.is_null(row) {
-                    Vec::new()
-                } else {
-                    text(row)
-                }
-            })
-            .collect()
+        let cell = |row| array.is_valid(row).then(|| text(row)).unwrap_or_default();
+        (0..array.len()).map(cell).collect()
     };
-    match array.data_type() {
+    downcast_integer_array!(
+        array => each(&|row| array.value(row).to_string().into()),
         DataType::Dictionary(..) => looked_up(array, texts, Vec::new()),
         DataType::Utf8 => each(&|row| array.as_string::<i32>().value(row).into()),
         DataType::LargeUtf8 => each(&|row| array.as_string::<i64>().value(row).into()),
@@ -158,34 +125,19 @@ pub(super) fn texts(array: &dyn Array) -> Vec<Vec<u8>> {
         DataType::BinaryView => each(&|row| array.as_binary_view().value(row).into()),
         DataType::FixedSizeBinary(_) => each(&|row| array.as_fixed_size_binary().value(row).into()),
         DataType::Boolean => each(&|row| array.as_boolean().value(row).to_string().into()),
-        DataType::Int64 => each(&|row| {
-            array
-                .as_primitive::<Int64Type>()
-                .value(row)
-                .to_string()
-                .into()
-        }),
-        DataType::UInt64 => each(&|row| {
-            array
-                .as_primitive::<UInt64Type>()
-                .value(row)
-                .to_string()
-                .into()
-        }),
         DataType::Date32 => each(&|row| {
-            array
-                .as_primitive::<Date32Type>()
-                .value_as_date(row)
-                .unwrap_or_default()
-                .to_string()
-                .into()
+            let date = array.as_primitive::<Date32Type>().value_as_date(row);
+            date.unwrap_or_default().to_string().into()
         }),
         _ => downcast_temporal_array!(
-            array => each(&|row| array.value_as_datetime(row).map_or_else(|| array.value(row).to_string(), |time| time.to_string()).into()),
+            array => each(&|row| match array.value_as_datetime(row) {
+                Some(time) => time.to_string().into(),
+                None => array.value(row).to_string().into(),
+            }),
             _ => {
                 let numbers = scalars(array);
                 each(&|row| numbers[row].to_string().into())
             }
-        ),
-    }
+        )
+    )
 }

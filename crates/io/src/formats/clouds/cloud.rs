@@ -46,9 +46,8 @@ impl Cloud {
         memory::reserve(&mut self.values, self.plan.data.len())?;
         self.values
             .extend(self.plan.data.iter().map(|&column| property(column)));
-        if let Some(column) = self.plan.group {
-            self.groups.push(property(column).to_string().as_bytes());
-        }
+        let label = |column| property(column).to_string();
+        self.groups.extend(self.plan.group.map(label));
         Ok(())
     }
 

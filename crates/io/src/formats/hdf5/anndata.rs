@@ -6,8 +6,7 @@ use super::arrays::{Array, text};
 use super::values::{FORMAT, fault, texts};
 use crate::array::{Entry, choose};
 use crate::error::{Error, Result, bail, listing};
-use crate::groups::GroupsBuilder;
-use crate::{Dataset, ReadOptions, table};
+use crate::{Dataset, Groups, ReadOptions, table};
 
 pub(super) fn is_anndata(root: &Group) -> bool {
     root.group("obs").is_ok() && root.group("var").is_ok()
@@ -49,7 +48,7 @@ pub(super) fn read(
                 labels.len()
             );
         }
-        dataset.groups = Some(GroupsBuilder::of(labels));
+        dataset.groups = Some(Groups::of(labels));
     }
     let others: Vec<_> = entries
         .iter()
@@ -58,7 +57,7 @@ pub(super) fn read(
         .collect();
     if options.array.is_none() && !others.is_empty() {
         dataset.notes.push(format!(
-            "Read {name}; --array reads one of {}.",
+            "Read {name}; `array` reads one of {}.",
             listing(others.iter())
         ));
     }

@@ -102,7 +102,7 @@ fn sparse(group: &Group) -> Result<Option<(Vec<usize>, Parts, bool)>> {
         let scalar = scalar(&attribute.datatype)?;
         indices::<usize>(
             scalar,
-            attribute.raw_data.len() / scalar.size(),
+            attribute.raw_data.len() / scalar.size,
             &mut &attribute.raw_data[..],
         )
         .ok()
@@ -198,12 +198,7 @@ impl Array {
                 entry.name
             ),
             _ => numbers(dataset, |scalar, _, reader| {
-                Layout {
-                    scalar,
-                    shape: entry.shape.clone(),
-                    column_major: is_matlab,
-                }
-                .read(reader, None, options)
+                Layout::new(scalar, entry.shape.clone(), is_matlab).read(reader, None, options)
             }),
         }
     }

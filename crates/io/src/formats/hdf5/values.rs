@@ -3,7 +3,7 @@
 use hdf5_reader::error::Error as Fault;
 use hdf5_reader::{ByteOrder, Dataset, Datatype};
 
-use crate::array::{Number, Scalar};
+use crate::array::Scalar;
 use crate::error::{Error, Result, bail, error};
 use crate::memory;
 
@@ -34,10 +34,7 @@ pub(super) fn scalar(stored: &Datatype) -> Option<Scalar> {
         Datatype::Enum { base, .. } => return scalar(base),
         _ => return None,
     };
-    Some(Scalar {
-        number: Number::of(kind, usize::from(*size))?,
-        big_endian: *order == ByteOrder::BigEndian,
-    })
+    Scalar::new(kind, usize::from(*size), *order == ByteOrder::BigEndian)
 }
 
 pub(super) fn is_text(stored: &Datatype) -> bool {
@@ -66,14 +63,14 @@ pub(super) fn numbers<T>(
         );
     };
     let bytes = bytes(dataset)?;
-    read(scalar, bytes.len() / scalar.size(), &mut &bytes[..])
+    read(scalar, bytes.len() / scalar.size, &mut &bytes[..])
 }
 
 /// Each value as text.
 pub(super) fn texts(dataset: &Dataset) -> Result<Vec<String>> {
     match scalar(dataset.dtype()) {
         Some(scalar) => Ok(bytes(dataset)?
-            .chunks(scalar.size())
+            .chunks(scalar.size)
             .map(|value| scalar.label(value))
             .collect()),
         None => dataset.read_strings().map_err(fault),

@@ -5,59 +5,36 @@ mod orientation;
 
 use std::fs::File;
 
-use elements::{MatFile, Values};
 pub(crate) use orientation::oriented;
 
 use crate::array::{Entry, choose};
-use crate::error::{Result, bail, error};
+use crate::error::{Result, error};
 use crate::{Dataset, ReadOptions};
 
-pub(super) fn entries(file: File) -> Result<Vec<Entry>> {
-    Ok(list(&mut MatFile::open(file)?)?.0)
-}
-
 /// Every array, and the offset of the variable that holds it.
-fn list(file: &mut MatFile) -> Result<(Vec<Entry>, Vec<u64>)> {
-    let (mut entries, mut variables) = (Vec::new(), Vec::new());
-    let mut next = Some(elements::FIRST_VARIABLE);
-    while let Some(offset) = next {
-        next = file.visit(offset, false, &mut |entry, _| {
-            entries.push(entry);
-            variables.push(offset);
+pub(super) fn list(file: &File) -> Result<(Vec<Entry>, Vec<u64>)> {
+    let (mut all, mut offset) = (Vec::new(), elements::FIRST_VARIABLE);
+    while offset != file.metadata()?.len() {
+        offset = elements::visit(file, offset, false, &mut |entry, _| {
+            all.push((entry, offset));
             Ok(())
         })?;
     }
-    Ok((entries, variables))
+    Ok(all.into_iter().unzip())
 }
 
-pub(super) fn read(file: File, options: &ReadOptions) -> Result<Dataset> {
-    let mut file = MatFile::open(file)?;
-    let (entries, variables) = list(&mut file)?;
+pub(super) fn read(file: &File, options: &ReadOptions) -> Result<Dataset> {
+    let (entries, offsets) = list(file)?;
     let index = choose(&entries, options.array.as_deref())?;
-    let chosen = &entries[index];
-
-    let mut dataset = None;
-    file.visit(variables[index], true, &mut |entry, values| {
-        if entry.name == chosen.name {
-            dataset = Some(load(chosen, &entries, values, options)?);
+    let (name, mut dataset) = (&entries[index].name, None);
+    elements::visit(file, offsets[index], true, &mut |entry, values| {
+        if entry.name == *name {
+            let (layout, reader) =
+                values.map_err(|what| error!(Unsupported, "{name} is {what}"))?;
+            let read = |options: &ReadOptions| layout.read(reader, None, options);
+            dataset = Some(oriented(&entry, &entries, options, read)?);
         }
         Ok(())
     })?;
     dataset.ok_or_else(|| error!(Malformed, "the file changed while it was being read"))
-}
-
-fn load(
-    chosen: &Entry,
-    entries: &[Entry],
-    values: Values,
-    options: &ReadOptions,
-) -> Result<Dataset> {
-    let name = &chosen.name;
-    let (layout, reader, available) = match values {
-        Values::Numbers(layout, reader, available) => (layout, reader, available),
-        Values::Other(what) => bail!(Unsupported, "{name} is {what}"),
-    };
-    oriented(chosen, entries, options, |options| {
-        layout.read(reader, Some(available), options)
-    })
 }

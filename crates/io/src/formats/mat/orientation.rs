@@ -27,7 +27,7 @@ pub(crate) fn oriented(
     if options.points_in.is_none() && points_in == PointsIn::Columns && chosen.shape[0] > 1 {
         let (count, name) = (dataset.matrix.rows(), &chosen.name);
         dataset.notes.push(format!(
-            "Read the {count} columns of {name} as the points; --points-in rows reads its rows."
+            "Read the {count} columns of {name} as the points; `points_in = rows` reads its rows."
         ));
     }
     Ok(dataset)
@@ -63,8 +63,8 @@ fn orientation(chosen: &Entry, entries: &[Entry]) -> Result<PointsIn> {
         (false, true) => Ok(PointsIn::Columns),
         _ => bail!(
             Ambiguous,
-            "{} is {}, and MATLAB files hold points either way; read {first} points with --points-in rows, \
-             or {last} with --points-in columns",
+            "{} is {}, and MATLAB files hold points either way; read {first} points with `points_in = rows`, \
+             or {last} with `points_in = columns`",
             chosen.name,
             describe(&chosen.shape)
         ),

@@ -1,0 +1,59 @@
+//! Parses the rows in parallel, a few chunks at a time, so that the text is never whole in memory.
+
+use std::io::Read;
+
+use rayon::prelude::*;
+
+use super::body::Body;
+use super::records::MAX_LINE;
+use crate::error::{Result, bail, quote};
+
+/// Small enough that a chunk and its numbers stay in a core's cache.
+const CHUNK: usize = 1 << 18;
+
+/// Adds the rows of `reader` to `body`.
+pub(super) fn read(mut reader: impl Read, body: &mut Body) -> Result<()> {
+    let (batch, mut text) = (8 * CHUNK * rayon::current_num_threads().min(16), Vec::new());
+    loop {
+        let is_last = reader.by_ref().take(batch as u64).read_to_end(&mut text)? < batch;
+        text.extend(is_last.then_some(b'\n'));
+        // A carriage return at the very end may be half of a line break.
+        let whole = text.strip_suffix(b"\r").unwrap_or(&text);
+        let ends = Vec::from_iter(ends(whole));
+        let parse = |at: &[usize]| body.parse(&whole[at[0]..at[1]]);
+        let (parts, mut done) = (ends.par_windows(2).map(parse).collect::<Vec<_>>(), 0);
+        for (at, mut part) in ends.windows(2).zip(parts) {
+            // The last chunk was cut within quotes, so this one did not start at a row.
+            if done < at[0] {
+                part = body.parse(&whole[done..at[1]]);
+            }
+            let (part, len) = part?;
+            body.append(part)?;
+            done += len;
+        }
+        text.drain(..done);
+        let line = body.lines + 1;
+        match text.len() {
+            0 if is_last => return Ok(()),
+            MAX_LINE.. => bail!(
+                TooLarge,
+                "line {line} is longer than {MAX_LINE} bytes, or opens a quote that is never closed"
+            ),
+            _ if is_last => bail!(
+                Malformed,
+                "line {line} ({}) opens a quote that is never closed",
+                quote(&text)
+            ),
+            _ => {}
+        }
+    }
+}
+
+/// The bounds of runs of whole lines, from 0 to the end.
+fn ends(text: &[u8]) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(0), |&last| {
+        let rest = text.get(last + CHUNK..).unwrap_or_default();
+        let next = memchr::memchr(b'\n', rest).map_or(text.len(), |at| last + CHUNK + at + 1);
+        (last < text.len()).then_some(next)
+    })
+}
