@@ -9,7 +9,7 @@ use conedim_io::ReadOptions;
 
 use super::{clock, picture};
 use crate::arguments;
-use crate::failure::Result;
+use crate::failure::{Result, with_flags};
 
 /// A data set in memory.
 pub struct Loaded {
@@ -64,7 +64,7 @@ pub fn read(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Res
         left_out: left_out(&dataset.left_out),
         dropped_rows: dataset.dropped_rows,
         clock: clock::read(inputs, reading),
-        notes: dataset.notes,
+        notes: dataset.notes.iter().map(|it| with_flags(it)).collect(),
     };
     source.notes.extend(joining_note(inputs));
     Ok(Loaded {

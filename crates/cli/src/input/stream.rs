@@ -6,7 +6,7 @@ use conedim_io::{ErrorKind, Shards};
 
 use super::load::{joining_note, left_out, read_options};
 use crate::arguments;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, with_flags};
 
 /// Smaller input is loaded whole unless the user asks for a sample of several shards. In memory,
 /// every method can run beside `auto`, and duplicates and units are judged on all the rows.
@@ -45,7 +45,7 @@ pub fn stream(
         notes: shards
             .notes()
             .iter()
-            .cloned()
+            .map(|it| with_flags(it))
             .chain(joining_note(&arguments.data.inputs))
             .collect(),
         names: shards.names(),
