@@ -2,7 +2,10 @@
 
 import gzip
 import sys
+import sysconfig
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +83,34 @@ def sequences(random: Generator, rows: int, columns: int) -> Array:
     return np.where(random.random((rows, columns)) < 0.04, letters, ancestor)
 
 
+def tokens(random: Generator, rows: int, columns: int) -> Array:
+    """all-MiniLM-L6-v2's activations on the prose and code of Python's own manual and library."""
+    fetch = partial(import_module("huggingface_hub").hf_hub_download, "Xenova/all-MiniLM-L6-v2")
+    model = import_module("onnxruntime").InferenceSession(fetch("onnx/model.onnx"))
+    tokenizer = import_module("tokenizers").Tokenizer.from_file(fetch("tokenizer.json"))
+    modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+    texts = [*import_module("pydoc_data.topics").topics.values()]
+    texts += [module.read_text(errors="replace")[:8000] for module in modules]
+    pieces = (text[at : at + 400] for text in texts for at in range(0, len(text), 400))
+    activations: list[Array] = []
+    for encoding in map(tokenizer.encode, dict.fromkeys(pieces)):
+        ids = np.array([encoding.ids[: sum(encoding.attention_mask)]])
+        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        activations.extend(model.run(None, feed)[0][0])
+        if len(activations) >= rows:
+            return np.array(activations[:rows])
+    raise ValueError(f"the text has only {len(activations)} tokens")
+
+
+def counts(random: Generator, rows: int, columns: int) -> Any:
+    """Sparse Poisson counts whose rates vary along five hidden factors. About 5% are not 0."""
+    sparse = import_module("scipy.sparse")
+    loadings, base = 0.3 * random.normal(size=(5, columns)), random.normal(-3.6, 1, columns)
+    blocks = np.array_split(random.normal(size=(rows, 5)), max(1, rows // 1000))
+    draws = (random.poisson(np.exp(base + block @ loadings)) for block in blocks)
+    return sparse.vstack([sparse.csr_matrix(each, dtype=np.float32) for each in draws], "csr")
+
+
 def crossing_planes(random: Generator, rows: int, columns: int) -> Array:
     along, across = random.uniform(-1, 1, (2, rows))
     tilt = random.integers(2, size=rows) * np.pi / 3
@@ -124,6 +155,7 @@ FAMILIES: dict[str, Callable[[Generator, int, int], Array]] = {
     "flat-200": flat,
     "lattice": lambda random, rows, columns: random.integers(30, size=(rows, columns)),
     "sequences": sequences,
+    "tokens": tokens,
     "crossing-planes": crossing_planes,
     "henon": henon,
     "lorenz": lorenz,
@@ -132,7 +164,7 @@ FAMILIES: dict[str, Callable[[Generator, int, int], Array]] = {
 
 
 def write(family: str, rows: int, columns: int, path: Path, mnist_images: Path) -> None:
-    """Writes a .npy file, a .csv file, or without a suffix a folder of shards."""
+    """Writes a .npy, .npz or .csv file, or without a suffix a folder of shards."""
     random = np.random.default_rng([rows, columns])
 
     def draw(count: int) -> Array:
@@ -143,17 +175,27 @@ def write(family: str, rows: int, columns: int, path: Path, mnist_images: Path) 
         # Embeddings come as float32, and coordinates as float64.
         return points.astype(np.float32, copy=False) if columns > 32 else points
 
-    partial = path.with_name(f"partial-{path.name}")
-    if path.suffix == ".npy":
-        np.save(partial, draw(rows))
+    draft = path.with_name(f"partial-{path.name}")
+    if family == "layers":
+        # The same rows at every layer, with more factors in the middle ones.
+        factors, layers = random.normal(size=(rows, 32)), {}
+        for layer in range(13):
+            used = 32 - 3 * abs(layer - 6)
+            mixed = factors[:, :used] @ random.normal(size=(used, columns)) / np.sqrt(used)
+            layers[f"layer{layer}"] = np.tanh(mixed).astype(np.float32)
+        np.savez(draft, **layers)
+    elif family == "counts":
+        import_module("scipy.sparse").save_npz(draft, counts(random, rows, columns), False)
+    elif path.suffix == ".npy":
+        np.save(draft, draw(rows))
     elif path.suffix == ".csv":
         header = ",".join(f"x{column}" for column in range(columns))
-        np.savetxt(partial, draw(rows), fmt="%.7f", delimiter=",", header=header, comments="")
+        np.savetxt(draft, draw(rows), fmt="%.7f", delimiter=",", header=header, comments="")
     else:
-        partial.mkdir(exist_ok=True)
+        draft.mkdir(exist_ok=True)
         for first in range(0, rows, SHARD_ROWS):
-            np.save(partial / f"{first:010}.npy", draw(min(SHARD_ROWS, rows - first)))
-    partial.rename(path)
+            np.save(draft / f"{first:010}.npy", draw(min(SHARD_ROWS, rows - first)))
+    draft.rename(path)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
+import approximate
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,6 +47,15 @@ SKDIM_CLASSES = {
 def load(job: Job, dtype: type[np.floating[Any]] | None = None) -> Array:
     points: Array = np.ascontiguousarray(np.load(job["files"][0]), dtype)
     return points
+
+
+def load_any(job: Job) -> Any:
+    """An array, a sparse matrix, or the arrays of a comparison by name."""
+    if job["command"] == "compare":
+        return dict(np.load(job["files"][0]))
+    if job["files"][0].endswith(".npz"):
+        return import_module("scipy.sparse").load_npz(job["files"][0])
+    return load(job)
 
 
 def for_metric(points: Array, job: Job) -> Array:
@@ -81,6 +92,11 @@ def faiss(job: Job) -> Work:
     module, points = import_module("faiss"), load(job, np.float32)
     power = MINKOWSKI[job["metric"]]
     metric = {2: module.METRIC_L2, 1: module.METRIC_L1, np.inf: module.METRIC_Linf}[power]
+
+    if job["queries"]:
+        index, queries = module.IndexFlatL2(points.shape[1]), np.load(job["files"][1])
+        index.add(points)
+        return lambda: digest(np.sqrt(index.search(queries, job["k"])[0][:, :5]).mean(axis=1))
 
     def work() -> Array:
         rows = for_metric(points, job)
@@ -128,7 +144,31 @@ def dynachaos(job: Job) -> Work:
     return lambda: module.correlation_counts(points, radii, 0, job["metric"] == "chebyshev")
 
 
+def scikit_learn(job: Job) -> Work:
+    search = import_module("sklearn.neighbors").NearestNeighbors(n_neighbors=job["k"], n_jobs=-1)
+    points = load_any(job)
+    return lambda: digest(search.fit(points).kneighbors()[0][:, -1])
+
+
+def open3d(job: Job) -> Work:
+    module, points = import_module("open3d"), load(job, np.float32)
+    # Its time grows steeply with the radius, so it gets one that just holds its neighbours.
+    tree = import_module("scipy.spatial").cKDTree(points)
+    radius = np.median(tree.query(points[:1000], 30)[0][:, -1])
+
+    def work() -> list[float]:
+        cloud = module.t.geometry.PointCloud(points)
+        cloud.estimate_normals(max_nn=30)
+        cloud.compute_boundary_points(radius, 30)
+        return []
+
+    return work
+
+
 def scikit_dimension(job: Job) -> Work:
+    if job["command"] == "compare":
+        mle, layers = import_module("skdim.id").MLE, load_any(job)
+        return lambda: [mle().fit(layer).dimension_ for layer in layers.values()]
     module, points = import_module("skdim.id"), load(job, np.float64)
     estimator = getattr(module, SKDIM_CLASSES.get(job["method"], "MLE"))
     if job["method"] != "danco":
@@ -187,7 +227,14 @@ def numpy(job: Job) -> Work:
 
 def conedim(job: Job) -> Work:
     """Not a peer: conedim's own Python package."""
-    module, points = import_module("conedim"), load(job)
+    module, points = import_module("conedim"), load_any(job)
+    if job["queries"]:
+        queries, prepared = np.load(job["files"][1]), module.Analysis(points)
+        prepared.estimate(job["method"], queries=queries[:1])
+        is_batch = job["queries"] <= 1000
+        score = prepared.estimate if is_batch else partial(module.estimate, points)
+        return lambda: [score(job["method"], queries=queries)][:0]
+    options = {name: job[name] for name in ("metric", "embed", "recall")}
     arguments = {
         "estimate": [job["method"] or None],
         "neighbors": [job["k"]],
@@ -196,9 +243,7 @@ def conedim(job: Job) -> Work:
     function = getattr(module, job["command"])
 
     def work() -> list[float]:
-        function(
-            points, *arguments.get(job["command"], []), metric=job["metric"], embed=job["embed"]
-        )
+        function(points, *arguments.get(job["command"], []), **options)
         return []
 
     return work
@@ -214,6 +259,8 @@ PEERS: dict[str, Callable[[Job], Work]] = {
     "dynachaos": dynachaos,
     "scikit-dimension": scikit_dimension,
     "DADApy": dadapy,
+    "scikit-learn": scikit_learn,
+    "Open3D": open3d,
     "nolds": nolds,
     "NeuroKit2": neurokit,
     "antropy": antropy,
@@ -231,6 +278,9 @@ def give_up(*_: object) -> None:
 def main() -> None:
     job = json.loads(sys.argv[2])
     try:
+        if sys.argv[1] in approximate.PEERS:
+            print(json.dumps(approximate.timing(sys.argv[1], load(job, np.float32), job)))
+            return
         work = PEERS[sys.argv[1]](job)
     except ModuleNotFoundError:
         print("null")

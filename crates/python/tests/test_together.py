@@ -33,7 +33,9 @@ def test_queries_have_scikit_learns_neighbours_in_any_batch(form):
     graph = conedim.neighbors(form(X[:600]), 10, queries=form(X[600:]))
     np.testing.assert_array_equal(graph.indices, indices)
     reference = conedim.Analysis(form(X[:600]))
-    batches = [reference.estimate("mle", k=10, queries=form(it)) for it in np.split(X[600:], [1, 40])]
+    batches = [
+        reference.estimate("mle", k=10, queries=form(it)) for it in np.split(X[600:], [1, 40])
+    ]
     expected = 9 / np.log(distances[:, -1:] / distances[:, :-1]).sum(axis=1)
     np.testing.assert_allclose(np.concatenate([it.pointwise for it in batches]), expected)
     assert reference.estimate("tle", queries=form(X[600:] + 1)).outside.all()
@@ -88,4 +90,6 @@ def test_a_recall_is_reported(command, tmp_path):
     assert result.input.recall >= 0.9 and result.notes[-1].code == "approximate"
     assert result.dimension == pytest.approx(conedim.estimate(X, "mle", k=10).dimension, rel=0.02)
     np.save(data := tmp_path / "data.npy", X)
-    assert result.to_dict() == command("estimate", data, "-m", "mle:k=10", "--recall", 0.9, "--json")
+    assert result.to_dict() == command(
+        "estimate", data, "-m", "mle:k=10", "--recall", 0.9, "--json"
+    )

@@ -22,6 +22,11 @@ pub struct Job {
     pub sample: Option<usize>,
     /// The embedding dimension, if the input is a series.
     pub embed: Option<usize>,
+    /// How many new rows are scored against the input. They are the last of `files`.
+    pub queries: Option<usize>,
+    pub recall: Option<f64>,
+    /// The instruction set that conedim and faiss are both held to.
+    pub simd: Option<String>,
     pub files: Vec<PathBuf>,
     /// Whether the peers' answer is the neighbour graph, whatever conedim goes on to do with it.
     pub checks_graph: bool,
@@ -50,11 +55,19 @@ impl Job {
             radii: Vec::new(),
             sample: None,
             embed: None,
+            queries: None,
+            recall: None,
+            simd: None,
             files: Vec::new(),
             checks_graph: false,
             runs: RUNS,
             seconds: SECONDS,
         }
+    }
+
+    /// Whether it is one of many small batches of queries, so that preparing the input is not timed.
+    pub fn is_batch(&self) -> bool {
+        self.queries.is_some_and(|rows| rows <= 1000)
     }
 
     /// The job in a few words.
@@ -72,6 +85,9 @@ impl Job {
         if let Some(embed) = self.embed {
             title += &format!(", `--embed {embed}`");
         }
+        title.extend(self.queries.map(|rows| format!(", {rows} queries")));
+        title.extend(self.recall.map(|recall| format!(", `--recall {recall}`")));
+        title.extend(self.simd.as_ref().map(|level| format!(", {level}")));
         title
             + &self.sample.map_or(String::new(), |sample| {
                 format!(", streamed for {sample} points")
@@ -82,10 +98,13 @@ impl Job {
     pub fn arguments(&self, scratch: &std::path::Path) -> Vec<String> {
         let mut arguments = vec![self.command.clone()];
         arguments.extend(self.files.iter().map(|file| file.display().to_string()));
+        if self.queries.is_some() {
+            arguments.insert(arguments.len() - 1, "--queries".into());
+        }
         let mut option = |name: &str, value: String| arguments.extend([name.to_owned(), value]);
         option("--metric", self.metric.clone());
         match self.command.as_str() {
-            "estimate" if !self.method.is_empty() => option("-m", self.method.clone()),
+            "estimate" | "compare" if !self.method.is_empty() => option("-m", self.method.clone()),
             "pairs" => option(
                 "--radii",
                 self.radii
@@ -102,6 +121,9 @@ impl Job {
         }
         if let Some(embed) = self.embed {
             option("--embed", embed.to_string());
+        }
+        if let Some(recall) = self.recall {
+            option("--recall", recall.to_string());
         }
         if let Some(sample) = self.sample {
             option("--sample", sample.to_string());

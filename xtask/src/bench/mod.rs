@@ -5,6 +5,7 @@ mod job;
 mod process;
 mod workloads;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -130,7 +131,7 @@ impl<'o> Bench<'o> {
         } else {
             self.in_python("conedim", &job)?
         };
-        let command = if reading {
+        let command = if reading || job.is_batch() {
             None
         } else {
             Some(self.command(&job, &[])?)
@@ -143,7 +144,10 @@ impl<'o> Bench<'o> {
                 _ => self.in_python(peer, &job)?,
             };
             match timing {
-                Some(timing) => peers.push((peer, timing)),
+                Some(timing) => {
+                    eprintln!("{peer}: {}", duration(timing.seconds));
+                    peers.push((peer, timing));
+                }
                 None => eprintln!("{peer} is not installed, so it is left out"),
             }
         }
@@ -217,8 +221,20 @@ impl<'o> Bench<'o> {
         Ok(())
     }
 
-    /// The job with its input, which is generated on first use. `None` if MNIST is not at hand.
+    /// The job with its inputs. `None` if MNIST is not at hand.
     fn with_files(&self, input: Input, mut job: Job) -> Result<Option<Job>> {
+        let queries = job.queries.map(|rows| Input { rows, ..input });
+        for input in [input].into_iter().chain(queries) {
+            let Some(files) = self.files(input)? else {
+                return Ok(None);
+            };
+            job.files.extend(files);
+        }
+        Ok(Some(job))
+    }
+
+    /// The files of an input, which is generated on first use.
+    fn files(&self, input: Input) -> Result<Option<Vec<PathBuf>>> {
         let Input {
             family,
             rows,
@@ -241,18 +257,18 @@ impl<'o> Bench<'o> {
             ]);
             process::run(generate.args([&path, &images]))?;
         }
-        job.files = match path.read_dir() {
+        let mut files: Vec<PathBuf> = match path.read_dir() {
             Ok(shards) => shards
                 .map(|shard| Ok(shard?.path()))
                 .collect::<Result<_>>()?,
             Err(_) => vec![path],
         };
-        job.files.sort();
+        files.sort();
         // Otherwise the first contender would pay for the disk, and the others would not.
-        for file in &job.files {
+        for file in &files {
             std::io::copy(&mut std::fs::File::open(file)?, &mut std::io::sink())?;
         }
-        Ok(Some(job))
+        Ok(Some(files))
     }
 
     /// The time of the whole command, from start to exit, and its peak memory.
@@ -260,14 +276,14 @@ impl<'o> Bench<'o> {
         best_of(|| {
             // A new folder each time, so that no run pays for deleting the output of the last.
             let scratch = tempfile::tempdir_in(&self.inputs)?;
-            let mut command = Command::new(self.binaries.join("conedim"));
+            let mut command = contender(self.binaries.join("conedim"), job);
             let finished = process::run(command.args(job.arguments(scratch.path())).args(more))?;
             Ok((finished.seconds, finished.peak_bytes))
         })
     }
 
     fn in_crates(&self, job: &Job) -> Result<(Timing, u64)> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = contender(std::env::current_exe()?, job);
         let finished =
             process::run(command.args(["bench", "--job", &serde_json::to_string(job)?]))?;
         Ok((serde_json::from_str(&finished.output)?, finished.peak_bytes))
@@ -289,21 +305,12 @@ impl<'o> Bench<'o> {
         })
     }
 
-    fn in_python(&self, contender: &str, job: &Job) -> Result<Option<Timing>> {
+    fn in_python(&self, name: &str, job: &Job) -> Result<Option<Timing>> {
         for python in &self.options.python {
-            let mut command = Command::new(python);
+            let mut command = contender(python, job);
             command
                 .arg(self.scripts.join("peers.py"))
-                .args([contender, &serde_json::to_string(job)?]);
-            command
-                .env_remove("OPENBLAS_CORETYPE")
-                .env_remove("OPENBLAS_L2_SIZE");
-            // The OpenBLAS inside faiss does not know recent processors, and unprompted it runs
-            // several times below its best on them.
-            #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!("avx512f") {
-                command.env("OPENBLAS_CORETYPE", "SkylakeX");
-            }
+                .args([name, &serde_json::to_string(job)?]);
             if let Some(timing) = serde_json::from_str(&process::run(&mut command)?.output)? {
                 return Ok(Some(timing));
             }
@@ -312,8 +319,45 @@ impl<'o> Bench<'o> {
     }
 }
 
+/// A process that is held to the job's instruction set, if it has one.
+fn contender(program: impl AsRef<OsStr>, job: &Job) -> Command {
+    let mut command = Command::new(program);
+    command
+        .env_remove("OPENBLAS_CORETYPE")
+        .env_remove("OPENBLAS_L2_SIZE");
+    // The OpenBLAS inside faiss does not know recent processors, and unprompted it runs several
+    // times below its best on them.
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") {
+        command.env("OPENBLAS_CORETYPE", "SkylakeX");
+    }
+    if let Some(level) = &job.simd {
+        // Portable code has SSE2 on x86-64, and the nearest that OpenBLAS comes is SSE4.
+        let [blas, faiss] = if level == "portable" {
+            ["Nehalem", "generic"]
+        } else {
+            ["Haswell", "avx2"]
+        };
+        command.envs([
+            ("CONEDIM_SIMD", &level[..]),
+            ("OPENBLAS_CORETYPE", blas),
+            ("FAISS_OPT_LEVEL", faiss),
+        ]);
+    }
+    command
+}
+
 /// "yes", or the peers whose answer differs from ours. Empty if no peer computes the same thing.
 fn agreement(job: &Job, ours: &[f64], peers: &[(&str, Timing)]) -> String {
+    if job.recall.is_some() {
+        // An approximate contender's answer is the recall that it reached.
+        let all = [("conedim", ours)]
+            .into_iter()
+            .chain(peers.iter().map(|(name, peer)| (*name, &peer.answer[..])));
+        let shown =
+            all.map(|(name, recall)| format!("{name} {:.3}", recall.first().unwrap_or(&1.0)));
+        return shown.collect::<Vec<_>>().join(", ");
+    }
     // Counts are exact, graphs may come from f32 products, and estimators differ in small ways.
     let tolerance = match job.command.as_str() {
         _ if job.checks_graph => 1e-3,

@@ -8,7 +8,7 @@ pub struct Input {
     pub family: &'static str,
     pub rows: usize,
     pub columns: usize,
-    /// `.npy`, `.csv`, or empty for a folder of shards.
+    /// `.npy`, `.csv`, `.npz`, or empty for a folder of shards.
     pub suffix: &'static str,
 }
 
@@ -79,11 +79,14 @@ type Rows = Vec<(Input, Job, &'static [&'static str])>;
 pub fn all() -> Vec<Workload> {
     let sections = [
         ("Headlines", headlines()),
+        ("Instruction sets", instruction_sets()),
         ("Neighbour graphs", graphs()),
         ("Pair counts", pair_counts()),
         ("Methods", methods()),
         ("Series and fractals", series()),
+        ("Queries and comparisons", together()),
         ("Large inputs", large_inputs()),
+        ("Approximate graphs", approximate()),
     ];
     let workloads = sections.into_iter().flat_map(|(section, rows)| {
         rows.into_iter().map(move |(input, job, peers)| Workload {
@@ -119,6 +122,54 @@ fn headlines() -> Rows {
         ),
         (MNIST, estimate("auto"), &["scikit-dimension"]),
     ]
+}
+
+/// The wide headlines and the 8-cube on each level below the best.
+fn instruction_sets() -> Rows {
+    let levels: &[&str] = if cfg!(target_arch = "x86_64") {
+        &["avxvnni", "avx2", "portable"]
+    } else {
+        &["neon", "portable"]
+    };
+    let mut rows = Rows::new();
+    for &level in levels {
+        for (input, mut job, peers) in headlines().drain(1..5) {
+            job.simd = Some(level.into());
+            rows.push((input, job, peers));
+        }
+    }
+    rows
+}
+
+fn together() -> Rows {
+    let scoring = |rows| {
+        let mut job = estimate_on_graph("mle:k=20");
+        job.queries = Some(rows);
+        job
+    };
+    let reference = input("embeddings", 100_000, 384);
+    let layers = Input {
+        suffix: ".npz",
+        ..input("layers", 10_000, 768)
+    };
+    vec![
+        (reference, scoring(32), FAISS),
+        (reference, scoring(20_000), FAISS),
+        (input("curved-6", 10_000, 100), scoring(200_000), FAISS),
+        (layers, Job::new("compare"), &["scikit-dimension"]),
+    ]
+}
+
+fn approximate() -> Rows {
+    let mut job = neighbors(20, "euclidean");
+    job.recall = Some(0.95);
+    let inputs = [
+        input("embeddings", 1_000_000, 384),
+        input("tokens", 200_000, 384),
+    ];
+    inputs
+        .map(|input| (input, job.clone(), &["faiss HNSW", "pynndescent"][..]))
+        .into()
 }
 
 fn graphs() -> Rows {
@@ -288,6 +339,19 @@ fn large_inputs() -> Rows {
     vec![
         (planes, neighbors(20, "euclidean"), &["SciPy"]),
         (planes, Job::new("boundary"), &["NumPy"]),
+        (
+            input("swiss-roll", 200_000, 3),
+            Job::new("boundary"),
+            &["Open3D"],
+        ),
+        (
+            Input {
+                suffix: ".npz",
+                ..input("counts", 20_000, 20_000)
+            },
+            neighbors(20, "euclidean"),
+            &["scikit-learn"],
+        ),
         (planes, Job::new("intersections"), &["NumPy"]),
         (planes, Job::new("separate"), &["NumPy"]),
         (
@@ -311,7 +375,12 @@ fn large_inputs() -> Rows {
 
 /// Jobs that are also run on ten times the rows, and on one thread.
 pub fn scaling() -> Vec<(Input, Job)> {
+    let mut approximate = estimate("mle:k=20");
+    approximate.recall = Some(0.95);
     vec![
+        (input("embeddings", 100_000, 384), approximate),
+        (input("cube", 20_000, 8), estimate("cdim:epsilon=0.5")),
+        (input("cube", 20_000, 8), estimate("takens:radius=0.7")),
         (input("swiss-roll", 1_000_000, 3), estimate("mle:k=20")),
         (input("swiss-roll", 100_000, 3), estimate("cdim:k=20")),
         (input("curved-3", 100_000, 50), estimate("mle:k=20")),

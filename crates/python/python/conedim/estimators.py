@@ -75,7 +75,9 @@ class Estimator(BaseEstimator):
         self._reference: Reference | None = None
         try:
             method = self._entry.name
-            self.result_, data, is_unchanged = run_and_keep(Estimate, "estimate", X, method, dict(options))
+            self.result_, data, is_unchanged = run_and_keep(
+                Estimate, "estimate", X, method, dict(options)
+            )
             if self._entry.pointwise:
                 self._reference = Reference(data, is_unchanged, method, options)
             found = Record(vars(self.result_))
