@@ -50,7 +50,7 @@ def count(name: str, value: int) -> int:
 
 @dataclass
 class Input:
-    """Data with its columns chosen and its options sorted. Unlike the library's form, it pickles."""
+    """Data with its columns chosen and its options sorted. Unlike `Data`, it pickles."""
 
     table: Table
     options: str

@@ -149,6 +149,7 @@ pub fn groups(labels: [&str; 2], are_windows: bool) -> (Outcome, Option<Projecti
         }
     };
     let finding = Finding::Groups {
+        comparison: None,
         group_by: if are_windows { "window" } else { "site" }.into(),
         groups: vec![group(0), group(1)],
     };
