@@ -93,7 +93,7 @@ def tokens(random: Generator, rows: int, columns: int) -> Array:
     texts += [module.read_text(errors="replace")[:8000] for module in modules]
     pieces = (text[at : at + 400] for text in texts for at in range(0, len(text), 400))
     activations: list[Array] = []
-    for encoding in map(tokenizer.encode, dict.fromkeys(pieces)):
+    for encoding in map(tokenizer.compile().encode, dict.fromkeys(pieces)):
         ids = np.array([encoding.ids[: sum(encoding.attention_mask)]])
         feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         activations.extend(model.run(None, feed)[0][0])
