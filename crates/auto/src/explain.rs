@@ -1,14 +1,13 @@
 //! The model's answer in words, curves and tables.
 
-use conedim_core::{Estimate, Note, NoteCode, Table, Verdict};
+use conedim_core::{Estimate, Method, Note, NoteCode, Table, Verdict};
 use conedim_diagnostics::model::Kind;
 use conedim_diagnostics::{Reference, hull, number};
 
-use crate::Auto;
 use crate::parts::Part;
 
 /// The estimate for one or more `parts`. The largest gives the dimension and the curve.
-pub fn estimate(method: &Auto, parts: &[Part]) -> Estimate {
+pub fn estimate(method: &impl Method, parts: &[Part]) -> Estimate {
     let largest = parts.iter().max_by(|a, b| a.share.total_cmp(&b.share));
     let reference = &largest.expect("there is a part").reference;
     let interval = parts.iter().fold(reference.interval, |all, part| {
@@ -45,7 +44,7 @@ pub fn estimate(method: &Auto, parts: &[Part]) -> Estimate {
 }
 
 /// No number, with `reason` as the explanation.
-pub fn declined(method: &Auto, reason: Note) -> Estimate {
+pub fn declined(method: &impl Method, reason: Note) -> Estimate {
     Estimate {
         explanation: Some(reason.message.clone()),
         ..Estimate::declined(method, reason)

@@ -100,7 +100,7 @@ impl Auto {
                     .pointwise
                     .and_then(|values| analysis.pointwise(&centres, &values));
                 let message = format!(
-                    "The data was streamed as given, so the standardised reading rests on the {} sampled rows alone.",
+                    "The data was streamed as given, so the standardised estimate rests on the {} sampled rows alone.",
                     rows.rows()
                 );
                 estimate
@@ -113,7 +113,7 @@ impl Auto {
         Ok(estimate)
     }
 
-    /// Reads the data both ways. The readings decide if they agree or only one is reliable.
+    /// Estimates both ways. The two estimates decide if they agree or only one is reliable.
     fn either_way(&self, analysis: &Analysis<'_>, spread: f64) -> Result<Estimate> {
         let (mut given, mut scaled) = (self.as_given(analysis)?, self.standardized(analysis)?);
         let (Some(first), Some(second)) = (given.interval, scaled.interval) else {
@@ -121,7 +121,7 @@ impl Auto {
         };
         let agree = (first[0]..=first[1]).contains(&scaled.dimension())
             && (given.dimension() - scaled.dimension()).abs() < (0.15 * given.dimension()).max(0.5);
-        let readings = format!(
+        let both = format!(
             "The columns differ {spread:.0}-fold in spread. The dimension is {} as given and {} with the columns standardised",
             number(given.dimension()),
             number(scaled.dimension())
@@ -134,14 +134,14 @@ impl Auto {
             [false, true] => {
                 scaled.notes.push(Note::new(
                     NoteCode::Standardized,
-                    format!("{readings}. Only the second is reliable, so it is the one shown."),
+                    format!("{both}. Only the second is reliable, so it is the one shown."),
                 ));
                 return Ok(scaled);
             }
             _ if agree => {}
             [true, false] => given.notes.push(Note::new(
                 NoteCode::Units,
-                format!("{readings}. Only the first is reliable, so it is the one shown."),
+                format!("{both}. Only the first is reliable, so it is the one shown."),
             )),
             _ => {
                 given.interval = Some(hull(first, second));
@@ -149,7 +149,7 @@ impl Auto {
                     "Set scale to `none` if they share a unit, or to `standard` if they do not";
                 given.doubt(
                     Verdict::ScaleDependent,
-                    Note::new(NoteCode::Units, format!("{readings}. {advice}.")),
+                    Note::new(NoteCode::Units, format!("{both}. {advice}.")),
                 );
             }
         }

@@ -62,7 +62,7 @@ fn assert_same(found: &[Estimate], expected: &[Estimate]) {
 fn mle_matches_a_calculation_by_hand() {
     // The first point's neighbours are at 1, 2, 4 and 8.
     let line = array![[0.0], [1.0], [2.0], [4.0], [8.0], [19.0]];
-    let analysis = Analysis::new(&line).unwrap();
+    let analysis = Analysis::new(&line).unwrap().with_pointwise();
     let first = |mle: Mle| analysis.run(&mle).unwrap().pointwise.unwrap()[0] * 2f64.ln();
     assert!((first(Mle::default().k(3)) - 2.0 / 3.0).abs() < 1e-12);
     let averaged = Mle::table1().k_range(3, 4);

@@ -57,6 +57,11 @@ impl From<conedim::Error> for Failure {
     fn from(error: conedim::Error) -> Self {
         match error {
             conedim::Error::Usage(message) => Self::Usage(message),
+            conedim::Error::LooksLikeDistances(_) => Self::Input(
+                error
+                    .to_string()
+                    .replace("the `distances` option", "--distances"),
+            ),
             other => Self::Input(other.to_string()),
         }
     }

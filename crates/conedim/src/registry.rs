@@ -62,6 +62,7 @@ pub fn detector(feature: Feature, specification: &str) -> Result<Box<dyn Detecto
     let makers = match feature {
         Feature::Boundary => BOUNDARY_DETECTORS,
         Feature::Intersection => INTERSECTION_DETECTORS,
+        _ => &[],
     };
     build(makers, specification)
 }

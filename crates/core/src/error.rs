@@ -1,4 +1,4 @@
-//! Why a method could not run. A method that ran but has doubts returns a verdict instead.
+//! Why a method could not run. A method that ran but cannot be trusted says so in its verdict.
 
 /// The result of a fallible call in conedim.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -20,7 +20,7 @@ pub enum Error {
     },
     #[error(
         "the data is square and symmetric with zeros on its diagonal, so it looks like a distance \
-         matrix and not like {0} points; say so with the `distances` option (--distances)"
+         matrix and not like {0} points; say so with the `distances` option"
     )]
     LooksLikeDistances(usize),
     #[error("{0} needs coordinates, which a distance matrix does not have")]

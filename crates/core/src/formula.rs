@@ -29,7 +29,7 @@ impl LocalFormula {
         neighbors: usize,
         formula: impl Fn(Neighborhood<'_>, &mut Vec<f64>) -> f64 + Send + Sync + 'static,
     ) -> Self {
-        Self::reading(neighbors, Reader::Neighborhood(Box::new(formula)))
+        Self::with_reader(neighbors, Reader::Neighborhood(Box::new(formula)))
     }
 
     /// A formula that reads only which the neighbours are and how far away, which is quicker.
@@ -37,10 +37,10 @@ impl LocalFormula {
         neighbors: usize,
         formula: impl Fn(Row<'_>) -> f64 + Send + Sync + 'static,
     ) -> Self {
-        Self::reading(neighbors, Reader::Row(Box::new(formula)))
+        Self::with_reader(neighbors, Reader::Row(Box::new(formula)))
     }
 
-    fn reading(neighbors: usize, reader: Reader) -> Self {
+    fn with_reader(neighbors: usize, reader: Reader) -> Self {
         Self {
             neighbors,
             beyond: None,

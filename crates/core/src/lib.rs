@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 mod analysis;
+mod detector;
 mod error;
+mod estimator;
 mod formula;
 pub mod gaps;
 pub mod jackknife;
@@ -19,12 +21,11 @@ pub use analysis::{
 };
 pub use conedim_neighbors as neighbors;
 pub use conedim_neighbors::{CentreCounts, Engine, Metric, Monitor, PairCounts, Points, Space};
+pub use detector::Detector;
 pub use error::{Error, Result};
+pub use estimator::{Estimator, Subject};
 pub use formula::LocalFormula;
-pub use method::{
-    Argument, Detector, Estimator, Method, MethodInfo, Needs, Parameter, Parameters, Subject,
-    parameters,
-};
+pub use method::{Argument, Method, MethodInfo, Needs, Parameter, Parameters, parameters};
 pub use ndarray;
 pub use results::{
     Axis, Cell, Curve, Detection, Estimate, Feature, Junction, JunctionKind, Linear, Note,

@@ -1,4 +1,4 @@
-//! What a method is: a description, parameters that can be set by name, and one job.
+//! What a method is: a description, and parameters that can be set by name.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Analysis, Detection, Error, Estimate, LocalFormula, Result};
+use crate::{Error, Result};
 
 /// A method's settings by name, as they appear in its result.
 pub type Parameters = serde_json::Map<String, Value>;
@@ -69,46 +69,6 @@ pub trait Method: Send + Sync {
     fn needs(&self) -> Needs {
         Needs::default()
     }
-}
-
-/// A method that estimates the dimension. Call it through [`Analysis::run`].
-pub trait Estimator: Method {
-    /// Computes the estimate.
-    fn estimate(&self, analysis: &Analysis<'_>) -> Result<Estimate>;
-
-    /// The dimension around one point, with whatever the method chose for its `estimate` of the
-    /// `analysis`. With it, a method scores queries. `None` if it has no such formula.
-    fn local(
-        &self,
-        _analysis: &Analysis<'_>,
-        _estimate: &Estimate,
-    ) -> Result<Option<LocalFormula>> {
-        Ok(None)
-    }
-
-    /// What it gives the dimension of.
-    fn subject(&self) -> Subject {
-        Subject::Points
-    }
-}
-
-/// What an [`Estimator`] gives the dimension of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
-    /// The points as they are given, by a published formula.
-    Points,
-    /// The set behind the points, by whichever measure suits the data.
-    Set,
-    /// The points as sites of an integer lattice, or as rows of categories.
-    Lattice,
-    /// The graph of one column against time.
-    Graph,
-}
-
-/// A method that flags points. Call it through [`Analysis::detect`].
-pub trait Detector: Method {
-    /// Scores and flags every row.
-    fn detect(&self, analysis: &Analysis<'_>) -> Result<Detection>;
 }
 
 /// One `key=value` as the user typed it, with parsers whose errors name both.

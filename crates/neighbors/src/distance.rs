@@ -10,6 +10,7 @@ use std::str::FromStr;
 use bytemuck::cast;
 use serde::{Deserialize, Serialize};
 
+use crate::norm::Norm;
 use crate::simd::{F64s, Isa, LANES, Level, lanewise, with_isa};
 use crate::{Element, Error};
 
@@ -75,71 +76,20 @@ impl FromStr for Metric {
     }
 }
 
-/// A metric as a type, so that kernels are compiled once for each.
-///
-/// A *total* is the distance before its last step: the sum of squares for [`L2`].
-pub(crate) trait Norm: Send + Sync + 'static {
-    /// Totals are sums of squares.
-    const SQUARED: bool;
-    /// Terms combine by taking the larger, not by adding.
-    const LARGEST: bool;
-
-    #[inline(always)]
-    fn merge(a: f64, b: f64) -> f64 {
-        if !Self::LARGEST {
-            a + b
-        } else if a > b {
-            a
-        } else {
-            b
-        }
-    }
-
-    #[inline(always)]
-    fn step(total: f64, difference: f64) -> f64 {
-        Self::merge(
-            total,
-            if Self::SQUARED {
-                difference * difference
-            } else {
-                difference.abs()
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn finish(total: f64) -> f64 {
-        if Self::SQUARED { total.sqrt() } else { total }
-    }
-}
-
-macro_rules! norm {
-    ($name:ident, squared: $squared:literal, largest: $largest:literal) => {
-        pub(crate) struct $name;
-        impl Norm for $name {
-            const SQUARED: bool = $squared;
-            const LARGEST: bool = $largest;
-        }
-    };
-}
-norm!(L2, squared: true, largest: false);
-norm!(L1, squared: false, largest: false);
-norm!(LInf, squared: false, largest: true);
-
 /// Evaluates `$body` with `$norm` naming the [`Norm`] of a metric.
 macro_rules! with_norm {
     ($metric:expr, |$norm:ident| $body:expr) => {
         match $metric {
             $crate::Metric::Euclidean | $crate::Metric::Cosine => {
-                type $norm = $crate::distance::L2;
+                type $norm = $crate::norm::L2;
                 $body
             }
             $crate::Metric::Manhattan => {
-                type $norm = $crate::distance::L1;
+                type $norm = $crate::norm::L1;
                 $body
             }
             $crate::Metric::Chebyshev => {
-                type $norm = $crate::distance::LInf;
+                type $norm = $crate::norm::LInf;
                 $body
             }
             $crate::Metric::Hamming => unreachable!("mismatches are counted by the scan alone"),

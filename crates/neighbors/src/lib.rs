@@ -8,6 +8,7 @@ mod gram;
 mod graph;
 mod index;
 mod monitor;
+mod norm;
 mod pairs;
 mod points;
 mod search;

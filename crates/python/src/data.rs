@@ -7,9 +7,9 @@ use pyo3::prelude::*;
 
 use crate::arrays::Array;
 use crate::failure::{Failure, Result};
+use crate::json::to_json;
 use crate::outcome::{Outcome, Report};
 use crate::study::{Study, Task};
-use crate::to_json;
 use crate::work::{Runner, configure};
 
 /// The columns to load, the column of group labels, and the other columns with their reasons.

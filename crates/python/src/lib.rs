@@ -7,6 +7,7 @@
 mod arrays;
 mod data;
 mod failure;
+mod json;
 mod outcome;
 mod stream;
 mod study;
@@ -18,6 +19,7 @@ use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
 use crate::failure::Result;
+use crate::json::to_json;
 
 #[pymodule]
 mod _native {
@@ -78,8 +80,4 @@ fn synth<'py>(
         Ok([sample.points, truth])
     })?;
     Ok(arrays.map(|array| array.into_pyarray(py)))
-}
-
-fn to_json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("results have only text keys")
 }

@@ -8,7 +8,7 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use crate::to_json;
+use crate::json::to_json;
 
 /// What a task found.
 #[pyclass(frozen, module = "conedim._native")]

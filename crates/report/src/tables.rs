@@ -30,12 +30,12 @@ impl Grid {
     pub fn of_outcome(outcome: &Outcome) -> Option<Self> {
         match &outcome.finding {
             Finding::Dimensions(found) => Some(Self::of_estimates(&found.estimates)),
-            Finding::Flags(_) => None,
             Finding::Pieces { pieces, .. } => Some(Self::of_pieces(pieces, outcome.input.rows)),
             Finding::Groups {
                 group_by, groups, ..
             } => Some(Self::of_groups(group_by, groups)),
             Finding::Comparison { results, .. } => Some(Self::of_compared(results)),
+            _ => None,
         }
     }
 

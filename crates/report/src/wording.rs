@@ -20,6 +20,7 @@ pub(crate) fn answer(outcome: &Outcome) -> String {
             let place = match flags.feature {
                 Feature::Boundary => "on the boundary",
                 Feature::Intersection => "at an intersection",
+                _ => "flagged",
             };
             format!("{} {place}", counted(flags.flagged, "row"))
         }
@@ -37,6 +38,7 @@ pub(crate) fn answer(outcome: &Outcome) -> String {
             ),
             None => format!("{} by {group_by}", counted(groups.len(), "group")),
         },
+        _ => "a result".to_owned(),
     }
 }
 
@@ -57,7 +59,7 @@ pub(crate) fn qualifier(outcome: &Outcome) -> Option<String> {
                 thousands(rows)
             ))
         }
-        Finding::Pieces { .. } | Finding::Groups { .. } | Finding::Comparison { .. } => None,
+        _ => None,
     }
 }
 
@@ -86,7 +88,7 @@ pub(crate) fn explanation(outcome: &Outcome) -> Option<String> {
             ))
         }
         Finding::Pieces { junctions, .. } => meetings(junctions),
-        Finding::Groups { .. } | Finding::Comparison { .. } => None,
+        _ => None,
     }
 }
 

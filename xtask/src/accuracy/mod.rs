@@ -147,10 +147,6 @@ fn attempt(suite: Suite, names: &[String], seed: u64, stride: usize) -> Result<V
         .iter()
         .map(|name| registry::estimator(name))
         .collect::<Result<_, _>>()?;
-    let settings = || Settings {
-        pointwise: false,
-        ..Settings::default()
-    };
     let row = |group, name, analysis: Analysis<'_>, truth| {
         analysis.prepare(methods.iter().map(|method| method.needs()))?;
         let outcomes = methods
@@ -168,7 +164,7 @@ fn attempt(suite: Suite, names: &[String], seed: u64, stride: usize) -> Result<V
             row(
                 case.group,
                 name,
-                case.load(&folder, settings())?,
+                case.load(&folder, Settings::default())?,
                 case.truth,
             )
         };
@@ -188,7 +184,7 @@ fn attempt(suite: Suite, names: &[String], seed: u64, stride: usize) -> Result<V
                 row(
                     group,
                     case.to_string(),
-                    Analysis::with_settings(points, settings())?,
+                    Analysis::with_settings(points, Settings::default())?,
                     truth,
                 )
             };

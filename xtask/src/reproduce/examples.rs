@@ -4,7 +4,7 @@ use anyhow::Result;
 use conedim::synth::shapes::{CrossingPlanes, Lorenz, SwissRoll};
 use conedim::synth::{Recipe, Shape};
 
-use super::File;
+use super::file::File;
 
 pub(super) fn files() -> Result<Vec<File>> {
     // The stem of each file, its shape and its number of points.

@@ -4,12 +4,15 @@
 mod compare;
 mod data;
 mod examples;
+mod file;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use conedim_experiments::{Data, Error, Records, SECTIONS, Section, page};
+
+use self::file::File;
 
 const RESULTS: &str = "docs/reproduction";
 
@@ -23,12 +26,6 @@ pub struct Options {
     /// Write under this folder in place of the repository
     #[arg(long, value_name = "DIR", conflicts_with = "check")]
     out: Option<PathBuf>,
-}
-
-/// A generated file, with its path from the repository's root.
-struct File {
-    path: PathBuf,
-    content: String,
 }
 
 pub fn run(options: &Options) -> Result<()> {

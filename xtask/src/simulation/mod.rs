@@ -1,10 +1,12 @@
 //! Data of known dimension: a shape, a way of sampling it, and a way of recording the points.
 
 mod draw;
+mod placement;
 mod plan;
 mod recording;
 mod sampling;
 pub mod shapes;
+mod truth;
 
 use std::fmt;
 
@@ -15,26 +17,7 @@ pub use self::plan::{FITTED, Plan, SEALED};
 pub use self::recording::Recording;
 pub use self::sampling::Sampling;
 use self::shapes::Family;
-
-/// The right answer.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Truth {
-    Whole(usize),
-    /// The information dimension of a fractal.
-    Fractal(f64),
-    /// There is no one dimension.
-    Varying,
-}
-
-impl Truth {
-    pub fn value(self) -> Option<f64> {
-        match self {
-            Self::Whole(dimension) => Some(dimension as f64),
-            Self::Fractal(dimension) => Some(dimension),
-            Self::Varying => None,
-        }
-    }
-}
+pub use self::truth::Truth;
 
 /// One data set, not yet drawn.
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 use conedim_auto::Auto;
-use conedim_core::{Analysis, Estimate, Verdict};
+use conedim_core::{Analysis, Estimate, Settings, Verdict};
 use ndarray::{Array1, Array2, Axis, concatenate, s};
 
 use crate::hard_inputs::distances;
-use crate::{assert_covers, assert_reliable, estimate, normal, summary_only};
+use crate::{assert_covers, assert_reliable, estimate, normal};
 
 /// A product of `factors` unit spheres, each in `width` columns.
 fn spheres(rows: usize, factors: usize, width: usize) -> Array2<f64> {
@@ -71,7 +71,7 @@ fn a_shell_with_too_few_points_for_its_equations_is_not_called_solid() {
 }
 
 #[test]
-fn growth_that_curvature_inflates_is_no_lower_bound() {
+fn a_distance_ratio_estimate_that_curvature_inflates_is_no_lower_bound() {
     for rows in [300, 500] {
         let found = estimate(&rank_one(rows, 10));
         assert!((found.dimension() / 19.0 - 1.0).abs() < 0.25);
@@ -82,7 +82,7 @@ fn growth_that_curvature_inflates_is_no_lower_bound() {
 #[test]
 fn a_distance_matrix_shows_the_same_equations() {
     let matrix = distances(&spheres(500, 12, 2));
-    let analysis = Analysis::from_distances(matrix.view(), summary_only()).unwrap();
+    let analysis = Analysis::from_distances(matrix.view(), Settings::default()).unwrap();
     let found = analysis.run(&Auto::default()).unwrap();
     assert_reliable(&found, 12.0, 0.0);
     assert!(rests_on_equations(&found));

@@ -5,7 +5,7 @@ use conedim_core::{Analysis, Metric, Settings, Verdict};
 use conedim_series::TimeSeries;
 use ndarray::{Array2, Axis, array, concatenate, s};
 
-use crate::{assert_reliable, draw, estimate, normal, recipe, summary_only};
+use crate::{assert_reliable, draw, estimate, normal, recipe};
 
 fn cube() -> Array2<f64> {
     draw(recipe("cube:dimension=3", 600).columns(5))
@@ -83,9 +83,9 @@ fn a_distance_matrix_reads_like_its_coordinates() {
         let matrix = distances(&points);
         let expected = estimate(&points);
         let run = |analysis: Analysis<'_>| analysis.run(&Auto::default()).unwrap();
-        let exact = run(Analysis::from_distances(matrix.view(), summary_only()).unwrap());
+        let exact = run(Analysis::from_distances(matrix.view(), Settings::default()).unwrap());
         let single =
-            run(Analysis::from_distances(matrix.mapv(|x| x as f32), summary_only()).unwrap());
+            run(Analysis::from_distances(matrix.mapv(|x| x as f32), Settings::default()).unwrap());
         for estimate in [exact, single] {
             assert_eq!(
                 (estimate.dimension, estimate.verdict),
@@ -101,7 +101,7 @@ fn unit_vectors_read_the_same_under_the_cosine_metric() {
     let sphere = draw(recipe("sphere:dimension=4", 600).columns(9));
     let settings = Settings {
         metric: Metric::Cosine,
-        ..summary_only()
+        ..Settings::default()
     };
     let analysis = Analysis::with_settings(sphere.view(), settings).unwrap();
     assert_reliable(&analysis.run(&Auto::default()).unwrap(), 4.0, 0.0);
@@ -111,7 +111,7 @@ fn unit_vectors_read_the_same_under_the_cosine_metric() {
 fn embedded_noise_fills_its_embedding() {
     let embedded = TimeSeries::new(normal(1000, 1, 3))
         .unwrap()
-        .embed(5, &summary_only())
+        .embed(5, &Settings::default())
         .unwrap();
     assert_reliable(&embedded.run(&Auto::default()).unwrap(), 5.0, 0.0);
 }
@@ -122,7 +122,7 @@ fn an_embedded_lorenz_series_is_about_two_dimensional() {
         let lorenz = recipe(&format!("lorenz:observed=1,step={step}"), values).seed(seed);
         let embedded = TimeSeries::new(draw(lorenz))
             .unwrap()
-            .embed(5, &summary_only())
+            .embed(5, &Settings::default())
             .unwrap();
         assert_reliable(&embedded.run(&Auto::default()).unwrap(), 2.05, 0.15);
     }
@@ -130,7 +130,9 @@ fn an_embedded_lorenz_series_is_about_two_dimensional() {
 
 #[test]
 fn an_oversampled_trajectory_is_thinned_and_keeps_a_value_for_every_row() {
-    let analysis = Analysis::new(draw(recipe("lorenz:step=0.001", 40_000))).unwrap();
+    let analysis = Analysis::new(draw(recipe("lorenz:step=0.001", 40_000)))
+        .unwrap()
+        .with_pointwise();
     let estimate = analysis.run(&Auto::default()).unwrap();
     assert!(
         (estimate.dimension() - 2.05).abs() < 0.25,

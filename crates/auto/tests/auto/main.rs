@@ -1,6 +1,6 @@
 //! `auto` on data whose dimension is known.
 
-mod doubts;
+mod diagnostics;
 mod equations;
 mod hard_inputs;
 mod manifolds;
@@ -11,7 +11,7 @@ mod trajectories;
 mod units;
 
 use conedim_auto::Auto;
-use conedim_core::{Analysis, Estimate, Settings, Verdict};
+use conedim_core::{Analysis, Estimate, Verdict};
 use conedim_synth::Recipe;
 use ndarray::Array2;
 use rand::{RngExt, SeedableRng};
@@ -31,15 +31,8 @@ fn normal(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
     Array2::from_shape_simple_fn((rows, columns), || random.sample(StandardNormal))
 }
 
-fn summary_only() -> Settings {
-    Settings {
-        pointwise: false,
-        ..Settings::default()
-    }
-}
-
 fn estimate(points: &Array2<f64>) -> Estimate {
-    let analysis = Analysis::with_settings(points.view(), summary_only()).unwrap();
+    let analysis = Analysis::new(points.view()).unwrap();
     analysis.run(&Auto::default()).unwrap()
 }
 

@@ -110,6 +110,7 @@ fn results_do_not_depend_on_threads() {
         pool.install(|| {
             Analysis::new(points.view())
                 .unwrap()
+                .with_pointwise()
                 .run(&Auto::default())
                 .unwrap()
         })
@@ -136,6 +137,7 @@ fn odd_small_inputs_give_a_finite_answer_or_none() {
         };
         let estimate = Analysis::with_settings(points, settings)
             .unwrap()
+            .with_pointwise()
             .run(&Auto::default())
             .unwrap();
         assert_eq!(

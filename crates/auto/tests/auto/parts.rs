@@ -28,7 +28,9 @@ fn parts_are_reported_and_not_averaged() {
         ("sphere:dimension=6", "sphere:dimension=5", 0.0, [6.0, 5.0]),
         ("cube:dimension=5", "cube:dimension=9", 0.0, [5.0, 9.0]),
     ] {
-        let analysis = Analysis::new(side_by_side(first, second, noise)).unwrap();
+        let analysis = Analysis::new(side_by_side(first, second, noise))
+            .unwrap()
+            .with_pointwise();
         let estimate = analysis.run(&Auto::default()).unwrap();
         assert!(
             estimate.has_note("mixed-dimension"),
@@ -74,6 +76,7 @@ fn a_part_too_small_to_report_still_shows_in_its_rows() {
     ];
     let estimate = Analysis::new(points)
         .unwrap()
+        .with_pointwise()
         .run(&Auto::default())
         .unwrap();
     let values = estimate.pointwise.unwrap();
@@ -82,7 +85,9 @@ fn a_part_too_small_to_report_still_shows_in_its_rows() {
 
 #[test]
 fn noise_does_not_inflate_the_values_per_point() {
-    let analysis = Analysis::new(draw(recipe("swiss-roll", 1500).columns(20).noise(0.25))).unwrap();
+    let analysis = Analysis::new(draw(recipe("swiss-roll", 1500).columns(20).noise(0.25)))
+        .unwrap()
+        .with_pointwise();
     assert!(
         share(
             &analysis.run(&Auto::default()).unwrap().pointwise.unwrap(),
@@ -97,7 +102,9 @@ fn a_sample_gives_values_for_its_rows_alone() {
         sample: Some(300),
         ..Settings::default()
     };
-    let analysis = Analysis::with_settings(draw(recipe("torus", 3000)), settings).unwrap();
+    let analysis = Analysis::with_settings(draw(recipe("torus", 3000)), settings)
+        .unwrap()
+        .with_pointwise();
     let estimate = analysis.run(&Auto::default()).unwrap();
     assert_eq!(estimate.dimension, Some(2.0));
     assert_eq!(
@@ -118,7 +125,9 @@ fn parts_of_many_dimensions_are_told_apart_row_by_row() {
             let shape = format!("cube:dimension={}", dimensions[at]);
             draw(recipe(&shape, points).columns(100)) + 2.0 * at as f64
         };
-        let analysis = Analysis::new(concatenate![Axis(0), cube(0), cube(1), cube(2)]).unwrap();
+        let analysis = Analysis::new(concatenate![Axis(0), cube(0), cube(1), cube(2)])
+            .unwrap()
+            .with_pointwise();
         let values = analysis.run(&Auto::default()).unwrap().pointwise.unwrap();
         for (rows, dimension) in values.chunks(points).zip(dimensions) {
             assert!(share(rows, dimension.into()) > 0.95, "{dimension}");
@@ -132,6 +141,7 @@ fn no_row_exceeds_the_number_of_columns() {
     points.row_mut(0).fill(1000.0);
     let estimate = Analysis::new(points)
         .unwrap()
+        .with_pointwise()
         .run(&Auto::default())
         .unwrap();
     assert_eq!(estimate.dimension, Some(2.0));

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use conedim_auto::Auto;
 use conedim_core::{Analysis, Settings};
 
-use crate::{assert_reliable, draw, estimate, normal, recipe, summary_only};
+use crate::{assert_reliable, draw, estimate, normal, recipe};
 
 /// Every combination of levels, which lie one `step` apart along the first axis and 1 along the rest.
 fn lattice(sides: &[usize], step: f64) -> Array2<f64> {
@@ -70,7 +70,7 @@ fn a_few_thousand_rows_give_one_answer_in_any_order_and_with_any_seed() {
             points.select(Axis(0), &rows),
             Settings {
                 seed,
-                ..summary_only()
+                ..Settings::default()
             },
         );
         let found = analysis.unwrap().run(&Auto::default()).unwrap();

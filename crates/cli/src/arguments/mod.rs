@@ -1,18 +1,21 @@
 //! The command line. These definitions drive parsing, the help and the completions.
 
 mod call;
+mod count;
 mod data;
 mod names;
+mod run;
 
 use std::path::PathBuf;
 
 pub use call::call;
-use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use conedim::Options;
 use conedim::neighbors::MAX_K;
 pub use data::{Data, file_name};
+pub use run::Run;
 
+use self::count::count;
 use self::names::Names;
 
 /// How many dimensions data really has, where it ends, and where it crosses itself
@@ -145,26 +148,6 @@ Example:
         /// The shell
         shell: clap_complete::Shell,
     },
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Run")]
-pub struct Run {
-    /// The number of threads. It never changes a result [default: one per core]
-    #[arg(long, global = true, value_name = "N", display_order = 100, value_parser = count(1024))]
-    pub threads: Option<usize>,
-    /// The seed of every random choice
-    #[arg(
-        long,
-        global = true,
-        value_name = "S",
-        display_order = 101,
-        default_value_t = 0
-    )]
-    pub seed: u64,
-    /// Print nothing but errors to standard error
-    #[arg(short, long, global = true, display_order = 102)]
-    pub quiet: bool,
 }
 
 /// What the commands that give a verdict have in common.
@@ -324,10 +307,6 @@ pub struct Synth {
     /// Also write each point's dimension, piece, and distances to a boundary and a crossing
     #[arg(long, value_name = "OUT.csv")]
     pub truth: Option<PathBuf>,
-}
-
-fn count(most: usize) -> RangedU64ValueParser<usize> {
-    (1..=most as u64).into()
 }
 
 fn radius(text: &str) -> Result<f64, &'static str> {

@@ -4,21 +4,12 @@ use std::path::PathBuf;
 
 use conedim::auto::Scaling;
 use conedim::periods::Periods;
-use conedim::{Grouping, LeftOut, Options, Points, Source};
+use conedim::{Grouping, LeftOut, Options, Source};
 use conedim_io::ReadOptions;
 
-use super::{clock, picture};
+use super::{Loaded, clock, picture};
 use crate::arguments;
 use crate::failure::{Result, with_flags};
-
-/// A data set in memory.
-pub struct Loaded {
-    pub points: Points<'static>,
-    pub source: Source,
-    pub grouping: Option<Grouping>,
-    /// The options that remain to be applied.
-    pub options: Options,
-}
 
 /// How to read the input of a command that can group its rows.
 pub fn read_options(arguments: &arguments::Study) -> ReadOptions {

@@ -3,11 +3,13 @@
 mod carry;
 mod clock;
 mod load;
+mod loaded;
 mod picture;
 mod queries;
 mod stream;
 
 pub use carry::carried;
-pub use load::{Loaded, load, read, read_options};
+pub use load::{load, read, read_options};
+pub use loaded::Loaded;
 pub use queries::{QueryFiles, read_queries};
 pub use stream::stream;

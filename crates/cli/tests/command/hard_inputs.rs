@@ -181,7 +181,7 @@ fn one_lorenz_coordinate_unfolds_to_the_attractor() {
 
     let flat = estimate(&series, "-m auto");
     assert_ne!(flat["verdict"], "reliable");
-    assert!(note(&flat, "series").contains("--embed"));
+    assert!(note(&flat, "series").contains("`embed`"));
 }
 
 #[test]

@@ -183,7 +183,7 @@ fn the_laser_asks_to_be_embedded_and_then_answers() {
     let sandbox = Sandbox::new();
     let flat = sandbox.json("estimate @laser.csv");
     assert_ne!(flat["verdict"], "reliable");
-    assert!(note(&flat, "series").contains("--embed"));
+    assert!(note(&flat, "series").contains("`embed`"));
     assert_near(
         &sandbox.json("estimate @laser.csv --embed 5 -m slope"),
         2.1,

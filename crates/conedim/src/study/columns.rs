@@ -86,7 +86,7 @@ fn wrapping_note(periods: &[Option<f64>], names: Option<&[String]>) -> Option<St
     }
     (!list.is_empty()).then(|| {
         format!(
-            "Columns read as angles that wrap: {}. --period none reads them as plain numbers.",
+            "Columns read as angles that wrap: {}. Set `period` to `none` to read them as plain numbers.",
             list.join(", ")
         )
     })

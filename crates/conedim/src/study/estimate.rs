@@ -16,7 +16,7 @@ pub(super) const COMPARISON_SAMPLE: usize = 2000;
 const DRAWN_IN_FULL: usize = 50_000;
 
 const EMBEDDING_ADVICE: &str = "This single column looks like a time series, but was read as points on a line, \
-    which have at most dimension 1. For the dimension of the system behind it, use the `embed` option (--embed 5).";
+    which have at most dimension 1. For the dimension of the system behind it, set the `embed` option, for example to 5.";
 
 impl<'a> Study<'a> {
     pub(super) fn estimate(

@@ -3,13 +3,17 @@
 
 mod columns;
 mod compare;
+mod comparison;
 mod estimate;
 mod groups;
 mod layout;
 mod options;
 mod outcome;
 mod parts;
+mod per_row;
+mod queries;
 mod raw;
+mod run;
 mod scorer;
 mod series;
 mod source;
@@ -17,14 +21,15 @@ mod structure;
 mod task;
 mod windows;
 
-pub use compare::{Comparison, DataSet, Difference, ProfileEntry, compare};
+pub use compare::{DataSet, compare};
+pub use comparison::{Comparison, Difference, ProfileEntry};
 pub use groups::{Grouping, run_groups};
 pub use options::Options;
-pub use outcome::{
-    Column, ColumnKind, Compared, Dimensions, Finding, Flags, Group, Input, Outcome,
-};
+pub use outcome::{Compared, Dimensions, Finding, Flags, Group, Input, Outcome};
+pub use per_row::{Column, ColumnKind};
+pub use queries::Queries;
 pub use raw::{Pairs, neighbor_graph, pairs, query_graph};
-pub use scorer::{Queries, Scorer};
+pub use scorer::Scorer;
 pub use source::{LeftOut, Source};
 pub use task::Task;
 pub use windows::run_windows;
@@ -33,9 +38,8 @@ use std::sync::Arc;
 
 use self::layout::Layout;
 use self::series::Embedded;
-use self::task::{Job, PerRow};
 use crate::stream::{self, Blocks};
-use crate::{Analysis, Error, Note, NoteCode, Points, Result, Verdict};
+use crate::{Analysis, Error, Note, Points, Result, Verdict};
 
 /// Data that is ready for any number of [`Task`]s, which share its searches.
 #[derive(Debug)]
@@ -135,26 +139,6 @@ impl<'a> Study<'a> {
     /// Where one of the analysis's points stands in the columns of [`Outcome::per_row`].
     pub fn input_row(&self, point: usize) -> usize {
         self.source.input_row(self.analysis.row_of(point))
-    }
-
-    /// Runs a task.
-    pub fn run(&self, task: &Task) -> Result<Outcome> {
-        let mut outcome = match &task.job {
-            Job::Estimate(methods) => {
-                let asked = methods.asked(self.input.scale);
-                self.estimate(asked, &methods.companions, task.per_row)?
-            }
-            Job::Detect(detector) => {
-                self.detect(detector.as_ref(), task.per_row != PerRow::None)?
-            }
-            Job::Separate(method) => self.separate(method, task.per_row != PerRow::None)?,
-        };
-        if !matches!(task.job, Job::Estimate(_)) && outcome.input.sample.take().is_some() {
-            let message = "Every row needs a label, so all were examined and not a sample.";
-            outcome.notes.push(Note::new(NoteCode::NoSample, message));
-        }
-        outcome.add_source(&self.source);
-        Ok(outcome)
     }
 
     /// The same study with another sample size. It shares the searches.

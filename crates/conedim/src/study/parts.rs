@@ -4,10 +4,12 @@ use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
-use super::compare::{Comparison, Profiler, Resampling, Terms, embedding_alike};
+use super::compare::{Profiler, Resampling, Terms, embedding_alike};
 use super::estimate::{chose_standardizing, failure};
 use super::task::Job;
-use super::{Column, Dimensions, Finding, Group, Input, Options, Outcome, Source, Study, Task};
+use super::{
+    Column, Comparison, Dimensions, Finding, Group, Input, Options, Outcome, Source, Study, Task,
+};
 use crate::auto::Scaling;
 use crate::{Error, Note, Points, Result, Space, Subject, Verdict};
 

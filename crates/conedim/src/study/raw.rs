@@ -10,6 +10,7 @@ use crate::{Centres, Duplicates, Points, Result, Settings, Space};
 
 /// The correlation integral at chosen radii.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Pairs {
     /// The radii, in the order given.
     pub radii: Vec<f64>,

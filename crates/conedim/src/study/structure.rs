@@ -2,7 +2,7 @@
 
 use super::{Column, ColumnKind, Finding, Flags, Outcome, Study};
 use crate::structure::Separate;
-use crate::{Detection, Detector, Feature, JunctionKind, Result};
+use crate::{Detection, Detector, JunctionKind, Result};
 
 impl Study<'_> {
     pub(super) fn detect(&self, detector: &dyn Detector, per_row: bool) -> Result<Outcome> {
@@ -39,10 +39,7 @@ impl Study<'_> {
 }
 
 fn columns(found: &Detection) -> Vec<Column> {
-    let name = match found.feature {
-        Feature::Boundary => "boundary",
-        Feature::Intersection => "intersection",
-    };
+    let name = found.feature.name();
     let flags = found.flags.iter().copied().map(f64::from);
     let mut columns = vec![
         Column::new(name, ColumnKind::Flag, flags.collect()),

@@ -9,7 +9,10 @@ fn cone_equals_cdim_in_the_plane() {
         let points = shape(name, 500);
         for k in [3, 6, 20] {
             let cone = run(&points, Cone::default().k(k));
-            assert_eq!(cone.pointwise, run(&points, Cdim::default().k(k)).pointwise);
+            assert_eq!(
+                cone.pointwise.unwrap(),
+                run(&points, Cdim::default().k(k)).pointwise.unwrap()
+            );
         }
     }
 }

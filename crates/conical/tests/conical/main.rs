@@ -29,6 +29,7 @@ fn grid(side: usize, dimension: u32) -> Array2<f64> {
 fn run(points: &Array2<f64>, estimator: impl Estimator) -> Estimate {
     Analysis::new(points.view())
         .unwrap()
+        .with_pointwise()
         .run(&estimator)
         .unwrap()
 }

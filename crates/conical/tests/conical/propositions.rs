@@ -20,7 +20,7 @@ fn rotated(points: &Array2<f64>, columns: usize) -> Array2<f64> {
 }
 
 fn assert_invariant(points: &Array2<f64>, method: impl Estimator + Copy) {
-    let expected = run(points, method).pointwise;
+    let expected = run(points, method).pointwise.unwrap();
     let columns = points.ncols();
     let mut padded = Array2::zeros((points.nrows(), 40));
     padded.slice_mut(s![.., ..columns]).assign(points);
@@ -33,11 +33,17 @@ fn assert_invariant(points: &Array2<f64>, method: impl Estimator + Copy) {
         padded,
     ];
     for (case, copy) in copies.iter().enumerate() {
-        assert_eq!(run(copy, method).pointwise, expected, "case {case}");
+        assert_eq!(
+            run(copy, method).pointwise.unwrap(),
+            expected,
+            "case {case}"
+        );
     }
     let matrix = distance_matrix(&rotated(points, columns));
-    let analysis = Analysis::from_distances(matrix, Settings::default()).unwrap();
-    assert_eq!(analysis.run(&method).unwrap().pointwise, expected);
+    let analysis = Analysis::from_distances(matrix, Settings::default())
+        .unwrap()
+        .with_pointwise();
+    assert_eq!(analysis.run(&method).unwrap().pointwise.unwrap(), expected);
 }
 
 #[test]
@@ -62,11 +68,12 @@ fn a_rotated_grid_stored_as_f32_gives_the_same_values() {
     let single = rotated(&grid(20, 2), 3).mapv(|value| value as f32);
     let estimate = Analysis::new(single)
         .unwrap()
+        .with_pointwise()
         .run(&Cdim::default().k(4))
         .unwrap();
     assert_eq!(
-        estimate.pointwise,
-        run(&grid(20, 2), Cdim::default().k(4)).pointwise
+        estimate.pointwise.unwrap(),
+        run(&grid(20, 2), Cdim::default().k(4)).pointwise.unwrap()
     );
 }
 
@@ -108,7 +115,7 @@ fn proposition_2_1_holds_for_cdim_on_curves_and_flat_manifolds() {
         ("ball:dimension=3", 1200, 1.0, 3.0),
     ] {
         let points = rotated(&dense_sample(name, count, radius), 6);
-        let analysis = Analysis::new(points).unwrap();
+        let analysis = Analysis::new(points).unwrap().with_pointwise();
         let estimate = analysis.run(&Cdim::default().radius(radius)).unwrap();
         assert!(is_everywhere(estimate, dimension), "{name}");
     }
@@ -120,7 +127,7 @@ fn proposition_2_1_holds_for_cdim_on_curves_and_flat_manifolds() {
 fn on_a_curved_surface_proposition_2_1_holds_for_the_cone_and_bounds_cdim_from_below() {
     let (radius, k) = (0.75, 230);
     let points = dense_sample("sphere", 1200, radius);
-    let analysis = Analysis::new(points.view()).unwrap();
+    let analysis = Analysis::new(points.view()).unwrap().with_pointwise();
     let radii = analysis
         .neighborhoods(&Request::new(k))
         .unwrap()

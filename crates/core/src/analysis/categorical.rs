@@ -20,7 +20,7 @@ impl Analysis<'_> {
     }
 
     /// Takes the verdict from a method that was not made for categories.
-    pub(super) fn doubt_categories(&self, subject: Subject, estimate: &mut Estimate) {
+    pub(super) fn check_categories(&self, subject: Subject, estimate: &mut Estimate) {
         if self.is_categorical() && subject != Subject::Lattice {
             let message = "This method and its checks assume a continuous space, which the \
                            Hamming metric does not give. `i3d` is made for categories.";

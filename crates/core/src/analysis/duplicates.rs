@@ -5,6 +5,9 @@ use conedim_neighbors::{Index, Search, Space};
 use crate::local::median;
 use crate::{Centres, Note, NoteCode, Result};
 
+/// The point of a row that has none.
+pub(super) const LEFT_OUT: u32 = u32::MAX;
+
 /// How many points are probed for near-copies. Rarer ones than this finds barely move an estimate.
 const PROBES: usize = 128;
 /// A group of near-copies is seen as one only if it has at most this many members.
@@ -77,14 +80,14 @@ pub(super) fn merge<'a>(
         space = space.select(&map.row_of_point);
     }
     let index = index_of(space);
-    let Some(reach) = near_copy_reach(&index)? else {
+    let Some(radius) = near_copy_radius(&index)? else {
         return Ok((index, exact, notes));
     };
-    let Some(near) = RowMap::new(&first_near_copies(&index, reach)?) else {
+    let Some(near) = RowMap::new(&first_near_copies(&index, radius)?) else {
         return Ok((index, exact, notes));
     };
     let message = format!(
-        "Near-copies of earlier rows were merged with them: {} in all, each within {reach:.1e} of \
+        "Near-copies of earlier rows were merged with them: {} in all, each within {radius:.1e} of \
          its original and far closer than other neighbours.",
         near.merged()
     );
@@ -102,7 +105,7 @@ pub(super) fn merge<'a>(
 ///
 /// Closeness alone proves nothing, since a dense curve has very close points too. Copies give
 /// themselves away by an empty range of distances between them and all true neighbours.
-pub(crate) fn near_copy_reach(index: &Index<'_>) -> Result<Option<f64>> {
+pub(crate) fn near_copy_radius(index: &Index<'_>) -> Result<Option<f64>> {
     let points = index.space().len();
     if points < 4 {
         return Ok(None);
@@ -130,17 +133,17 @@ pub(crate) fn near_copy_reach(index: &Index<'_>) -> Result<Option<f64>> {
         .windows(2)
         .zip(1..)
         .take_while(|(pair, _)| pair[0] <= tiny);
-    let reach = gaps.filter_map(|(pair, below)| {
+    let radius = gaps.filter_map(|(pair, below)| {
         // On a curve, the worst case among manifolds, the chance of this gap is gap^-below.
         let gap = pair[1] / pair[0];
         (gap >= 100.0 && gap.powi(below) >= 1e6).then(|| (pair[1] / 20.0).min(10.0 * tiny))
     });
-    Ok(reach.last())
+    Ok(radius.last())
 }
 
-fn first_near_copies(index: &Index<'_>, reach: f64) -> Result<Vec<u32>> {
+fn first_near_copies(index: &Index<'_>, radius: f64) -> Result<Vec<u32>> {
     let k = LARGEST_GROUP.min(index.space().len() - 1);
-    let graph = index.nearest(&Search::new(k).within(reach))?;
+    let graph = index.nearest(&Search::new(k).within(radius))?;
     let first = graph.rows().zip(0..).map(|(row, point)| {
         // A full row belongs to a dense cluster with a shape of its own, not to a few copies.
         let copies = if row.indices.len() < k {

@@ -6,7 +6,11 @@ mod centres;
 mod duplicates;
 mod neighborhoods;
 mod queries;
+mod request;
+mod run;
+mod searches;
 mod settings;
+mod settled;
 mod standardize;
 mod subset;
 mod ties;
@@ -15,22 +19,18 @@ use std::sync::{Arc, OnceLock};
 
 pub use centres::Centres;
 use conedim_neighbors::Index;
-pub(crate) use duplicates::near_copy_reach;
-pub use neighborhoods::{Neighborhood, Neighborhoods, Request};
+pub(crate) use duplicates::near_copy_radius;
+pub use neighborhoods::{Neighborhood, Neighborhoods};
 pub use queries::QueryNeighborhoods;
+pub use request::Request;
 pub use settings::{Duplicates, Settings};
 pub use standardize::ColumnScales;
 pub use ties::TIE_MARGIN;
 
 use self::cache::Cache;
-use self::duplicates::RowMap;
+use self::duplicates::{LEFT_OUT, RowMap};
 use crate::local::median;
-use crate::{
-    Detection, Detector, Error, Estimate, Estimator, Note, NoteCode, Points, Result, Space, Verdict,
-};
-
-/// Fewer centres than this give no usable standard error.
-const LEAST_SAMPLE: usize = 10;
+use crate::{Error, Note, NoteCode, Points, Result, Space};
 
 /// A data set that methods run on.
 ///
@@ -136,37 +136,6 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Runs an estimator. Its notes come after those on the data.
-    pub fn run(&self, estimator: &(impl Estimator + ?Sized)) -> Result<Estimate> {
-        let mut estimate = estimator.estimate(self)?;
-        self.doubt_categories(estimator.subject(), &mut estimate);
-        if let Some(sample) = self
-            .settings
-            .sample
-            .filter(|&sample| sample < LEAST_SAMPLE.min(self.len()))
-            && estimate.dimension.is_some()
-        {
-            let message = format!(
-                "A sample of {sample} cannot stand for the data; examine at least {LEAST_SAMPLE} points."
-            );
-            estimate.doubt(Verdict::Unreliable, Note::new(NoteCode::FewPoints, message));
-            estimate.interval = None;
-        }
-        self.add_notes(&mut estimate.notes);
-        estimate.interval = estimate
-            .interval
-            .filter(|ends| ends.iter().all(|end| end.is_finite()));
-        Ok(estimate)
-    }
-
-    /// Runs a detector. Its notes come after those on the data.
-    pub fn detect(&self, detector: &(impl Detector + ?Sized)) -> Result<Detection> {
-        self.require_geometry("flagging points")?;
-        let mut detection = detector.detect(self)?;
-        self.add_notes(&mut detection.notes);
-        Ok(detection)
-    }
-
     /// Puts the notes on the data in front of a result's own, once.
     pub fn add_notes(&self, notes: &mut Vec<Note>) {
         notes.retain(|note| !self.notes.contains(note));
@@ -176,6 +145,13 @@ impl<'a> Analysis<'a> {
     /// Adds a note on the data, which every later result carries.
     pub fn with_note(mut self, note: Note) -> Self {
         self.notes.push(note);
+        self
+    }
+
+    /// Asks for a value per row in [`Estimate::pointwise`](crate::Estimate::pointwise). A method that
+    /// otherwise examines a sample then searches around every row.
+    pub fn with_pointwise(mut self) -> Self {
+        self.settings.pointwise = true;
         self
     }
 
@@ -292,7 +268,7 @@ impl<'a> Analysis<'a> {
         }
         if let Some(map) = &self.row_map {
             for (row, &point) in map.point_of_row.iter().enumerate() {
-                if point != subset::LEFT_OUT {
+                if point != LEFT_OUT {
                     by_row[row] = by_row[self.row_of(point as usize)];
                 }
             }
@@ -300,7 +276,7 @@ impl<'a> Analysis<'a> {
         by_row
     }
 
-    /// The value for [`Estimate::pointwise`]: one per row, if the settings ask for that.
+    /// One value per row for an [estimate](crate::Estimate::pointwise), if the settings ask for that.
     pub fn pointwise(&self, centres: &Centres, values: &[f64]) -> Option<Vec<f64>> {
         self.settings
             .pointwise

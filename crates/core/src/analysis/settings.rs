@@ -32,7 +32,7 @@ impl FromStr for Duplicates {
 }
 
 /// How an [`Analysis`](crate::Analysis) treats its data.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     /// The metric for coordinates. A distance matrix has none.
@@ -50,25 +50,9 @@ pub struct Settings {
     pub seed: u64,
     /// Rows at most this far apart are neither neighbours nor a counted pair. 0 is off.
     pub theiler: usize,
-    /// Whether estimates include a value per row. On by default.
+    /// Whether estimates include a value per row. Off by default, as it takes a search around each.
     pub pointwise: bool,
     /// Where progress goes and cancellation comes from.
     #[serde(skip)]
     pub monitor: Monitor,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            metric: Metric::default(),
-            duplicates: Duplicates::default(),
-            engine: Engine::default(),
-            recall: None,
-            sample: None,
-            seed: 0,
-            theiler: 0,
-            pointwise: true,
-            monitor: Monitor::default(),
-        }
-    }
 }

@@ -16,29 +16,29 @@ pub struct ColumnScales {
 impl ColumnScales {
     /// Measures the columns of `points`, which has at least one row.
     pub fn of(points: &Points<'_>) -> Self {
-        let [mut first, mut sums, mut reach, mut squares] =
+        let [mut first, mut sums, mut extent, mut squares] =
             [(); 4].map(|()| vec![0.0; points.columns()]);
         let rows = points.rows() as f64;
-        // Measuring from the first row, in units of each column's reach, survives huge offsets
+        // Measuring from the first row, in units of each column's extent, survives huge offsets
         // and values whose squares would overflow.
         points.read_row(0, &mut first);
         each_value(points, |column, value| {
             sums[column] += (value - first[column]) / rows;
-            reach[column] = f64::max(reach[column], (value - first[column]).abs());
+            extent[column] = f64::max(extent[column], (value - first[column]).abs());
         });
         each_value(points, |column, value| {
             let centred = value - first[column] - sums[column];
-            squares[column] += (centred / reach[column].max(f64::MIN_POSITIVE)).powi(2);
+            squares[column] += (centred / extent[column].max(f64::MIN_POSITIVE)).powi(2);
         });
         let deviation =
-            |(squares, reach): (&f64, f64)| reach * (squares / (rows - 1.0).max(1.0)).sqrt();
+            |(squares, extent): (&f64, f64)| extent * (squares / (rows - 1.0).max(1.0)).sqrt();
         Self {
             means: first
                 .iter()
                 .zip(sums)
                 .map(|(first, shift)| first + shift)
                 .collect(),
-            deviations: squares.iter().zip(reach).map(deviation).collect(),
+            deviations: squares.iter().zip(extent).map(deviation).collect(),
         }
     }
 

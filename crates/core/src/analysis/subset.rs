@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use conedim_neighbors::Search;
 
-use super::duplicates::RowMap;
+use super::duplicates::{LEFT_OUT, RowMap};
 use super::index_of;
 use crate::{Analysis, Error, Points, Result, Space};
-
-/// The point of a row that has none.
-pub(super) const LEFT_OUT: u32 = u32::MAX;
 
 impl Analysis<'_> {
     /// An analysis of only these points. Each keeps its row, so a Theiler window still applies and

@@ -2,20 +2,12 @@
 
 use conedim_neighbors::Row;
 
+use super::settled::Settled;
 use super::{Neighborhood, Neighborhoods, Request};
 use crate::{Analysis, Result};
 
 /// How many neighbours past the k-th a streamed search keeps, so that a tie there can be settled.
 pub const TIE_MARGIN: usize = 8;
-
-/// The neighbours of those centres whose order changes once ties are settled.
-#[derive(Debug, Default)]
-pub(super) struct Settled {
-    k: usize,
-    /// For each centre, its row of `indices` counted from 1, or 0 if the graph's row stands.
-    rows: Vec<u32>,
-    indices: Vec<u32>,
-}
 
 enum Finding {
     InOrder,
@@ -24,89 +16,64 @@ enum Finding {
     SearchWider,
 }
 
-impl Settled {
-    /// Settles the first `request.k` neighbours. `wide` holds one more wherever there is one.
-    pub fn new(
-        analysis: &Analysis<'_>,
-        request: &Request,
-        wide: &Neighborhoods<'_>,
-    ) -> Result<Self> {
-        let k = request.k;
-        let findings = wide.map(|around| inspect(&around, k))?;
-        let mut settled = Self {
-            k,
-            ..Self::default()
-        };
-        let mut open = Vec::new();
-        for (position, finding) in findings.iter().enumerate() {
-            match finding {
-                Finding::InOrder => {}
-                Finding::Reorder => {
-                    let around = wide.get(position);
-                    let row = Row {
-                        indices: around.indices,
-                        distances: around.distances,
-                    };
-                    settled.insert(position, wide.len(), row, tolerance(&around, k));
-                }
-                Finding::SearchWider => open.push(position),
+/// Settles the first `request.k` neighbours. `wide` holds one more wherever there is one.
+pub(super) fn settle(
+    analysis: &Analysis<'_>,
+    request: &Request,
+    wide: &Neighborhoods<'_>,
+) -> Result<Settled> {
+    let k = request.k;
+    let findings = wide.map(|around| inspect(&around, k))?;
+    let mut settled = Settled::new(k);
+    let mut open = Vec::new();
+    for (position, finding) in findings.iter().enumerate() {
+        match finding {
+            Finding::InOrder => {}
+            Finding::Reorder => {
+                let around = wide.get(position);
+                let row = Row {
+                    indices: around.indices,
+                    distances: around.distances,
+                };
+                settled.insert(position, wide.len(), row, tolerance(&around, k));
             }
+            Finding::SearchWider => open.push(position),
         }
+    }
 
-        // A tie longer than this is no lattice shell but data with hardly any distinct distances,
-        // where following it would cost n x n. The nearest by exact distance then stand in for it.
-        let widest = (8 * k + 64)
-            .min(analysis.len() - 1)
-            .min(conedim_neighbors::MAX_K);
-        let mut width = k;
-        while !open.is_empty() {
-            width = (2 * width + TIE_MARGIN).min(widest);
-            for positions in std::mem::take(&mut open).chunks((4 << 20) / width) {
-                let points: Vec<u32> = positions
-                    .iter()
-                    .map(|&at| wide.centres.point(at) as u32)
-                    .collect();
-                let graph = analysis.search(&Request {
-                    k: width,
-                    centres: points.into(),
-                    ..request.clone()
-                })?;
-                for (&position, row) in positions.iter().zip(graph.rows()) {
-                    let tolerance = tolerance(&wide.get(position), k);
-                    let still_tied = row.distances.len() == width
-                        && row.distances[k - 1..]
-                            .windows(2)
-                            .all(|pair| pair[1] - pair[0] <= tolerance);
-                    if still_tied && width < widest {
-                        open.push(position);
-                    } else {
-                        settled.insert(position, wide.len(), row, tolerance);
-                    }
+    // A tie longer than this is no lattice shell but data with hardly any distinct distances,
+    // where following it would cost n x n. The nearest by exact distance then stand in for it.
+    let widest = (8 * k + 64)
+        .min(analysis.len() - 1)
+        .min(conedim_neighbors::MAX_K);
+    let mut width = k;
+    while !open.is_empty() {
+        width = (2 * width + TIE_MARGIN).min(widest);
+        for positions in std::mem::take(&mut open).chunks((4 << 20) / width) {
+            let points: Vec<u32> = positions
+                .iter()
+                .map(|&at| wide.centres.point(at) as u32)
+                .collect();
+            let graph = analysis.search(&Request {
+                k: width,
+                centres: points.into(),
+                ..request.clone()
+            })?;
+            for (&position, row) in positions.iter().zip(graph.rows()) {
+                let tolerance = tolerance(&wide.get(position), k);
+                let still_tied = row.distances.len() == width
+                    && row.distances[k - 1..]
+                        .windows(2)
+                        .all(|pair| pair[1] - pair[0] <= tolerance);
+                if still_tied && width < widest {
+                    open.push(position);
+                } else {
+                    settled.insert(position, wide.len(), row, tolerance);
                 }
             }
         }
-        Ok(settled)
     }
-
-    #[inline]
-    pub fn indices(&self, position: usize) -> Option<&[u32]> {
-        let row = self.rows.get(position)?.checked_sub(1)? as usize;
-        Some(&self.indices[row * self.k..][..self.k])
-    }
-
-    fn insert(&mut self, position: usize, centres: usize, row: Row<'_>, tolerance: f64) {
-        let start = self.indices.len();
-        self.indices.extend_from_slice(row.indices);
-        let mut rest = &mut self.indices[start..];
-        for tie in row.distances.chunk_by(|near, far| far - near <= tolerance) {
-            rest.split_off_mut(..tie.len())
-                .expect("one index per distance")
-                .sort_unstable();
-        }
-        self.indices.resize(start + self.k, 0);
-        self.rows.resize(centres, 0);
-        self.rows[position] = (self.indices.len() / self.k) as u32;
-    }
+    Ok(settled)
 }
 
 fn tolerance(around: &Neighborhood<'_>, k: usize) -> f64 {

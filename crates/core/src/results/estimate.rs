@@ -88,7 +88,7 @@ impl Estimate {
         }
     }
 
-    /// Adds a reason for doubt, and lowers the verdict to `verdict` unless it is already worse.
+    /// Lowers the verdict to `verdict` unless it is already worse, and adds the reason.
     pub fn doubt(&mut self, verdict: Verdict, reason: Note) {
         self.verdict = self.verdict.max(verdict);
         self.notes.push(reason);

@@ -7,6 +7,7 @@ use crate::{Note, Parameters, Verdict};
 /// What a [`Detection`] flags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Feature {
     /// Where the data ends.
     Boundary,
@@ -14,9 +15,20 @@ pub enum Feature {
     Intersection,
 }
 
+impl Feature {
+    /// Its name, as in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Boundary => "boundary",
+            Self::Intersection => "intersection",
+        }
+    }
+}
+
 /// How sheets or branches meet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum JunctionKind {
     /// Each carries on beyond the other.
     Crossing,

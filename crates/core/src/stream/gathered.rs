@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::{Candidates, space_of};
-use crate::analysis::{index_of, near_copy_reach};
+use super::Candidates;
+use super::validate::space_of;
+use crate::analysis::{index_of, near_copy_radius};
 use crate::{Analysis, Duplicates, Error, Note, NoteCode, Points, Result, Settings, Space};
 
 /// The centres and their candidates, in memory.
@@ -45,10 +46,10 @@ impl<'g> Gathered<'g> {
         if settings.duplicates == Duplicates::Merge {
             let space = space_of(points.view(), settings, |point| rows[point] as usize)?;
             let index = index_of(space, settings);
-            let reach = near_copy_reach(&index)?.unwrap_or(0.0);
+            let radius = near_copy_radius(&index)?.unwrap_or(0.0);
             let pairs = lists
                 .par_iter()
-                .flat_map_iter(|list| copies(index.space(), list, reach));
+                .flat_map_iter(|list| copies(index.space(), list, radius));
             for (first, copy) in pairs.collect::<Vec<_>>() {
                 originals[copy as usize] = originals[copy as usize].min(first);
             }
@@ -141,16 +142,16 @@ fn position(sorted: &[u32], value: u32) -> u32 {
         .expect("the value is in the list") as u32
 }
 
-/// The pairs (earlier, later) of one list that are within `reach` of each other. By the triangle
+/// The pairs (earlier, later) of one list that are within `radius` of each other. By the triangle
 /// inequality, only points at nearly the same distance from the query need comparing.
-fn copies(space: &Space<'_>, list: &[(f64, u32)], reach: f64) -> Vec<(u32, u32)> {
+fn copies(space: &Space<'_>, list: &[(f64, u32)], radius: f64) -> Vec<(u32, u32)> {
     let mut pairs = Vec::new();
     for (at, &(distance, a)) in list.iter().enumerate() {
         let level = list[at + 1..]
             .iter()
-            .take_while(|(other, _)| other - distance <= reach);
+            .take_while(|(other, _)| other - distance <= radius);
         let close =
-            level.filter(|&&(_, b)| a != b && space.distance(a as usize, b as usize) <= reach);
+            level.filter(|&&(_, b)| a != b && space.distance(a as usize, b as usize) <= radius);
         pairs.extend(close.map(|&(_, b)| (a.min(b), a.max(b))));
     }
     pairs

@@ -9,13 +9,15 @@ mod gathered;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod validate;
 
 pub use candidates::Candidates;
 use conedim_neighbors::{MAX_K, MAX_POINTS};
 pub use scan::Scan;
 
 use self::gathered::Gathered;
-use crate::{Analysis, Centres, Error, Needs, Points, Result, Settings, Space, TIE_MARGIN};
+use self::validate::space_of;
+use crate::{Analysis, Centres, Error, Needs, Points, Result, Settings, TIE_MARGIN};
 
 /// The sample size when neither the user nor a method has chosen one.
 const DEFAULT_SAMPLE: usize = 2_000;
@@ -104,19 +106,4 @@ fn check(rows: usize, needs: &[Needs], neighbors: usize, settings: &Settings) ->
         return Ok(());
     };
     Err(Error::Usage(problem))
-}
-
-/// Validates some rows of the data set. An error names the row by its place in the whole.
-fn space_of<'a>(
-    points: Points<'a>,
-    settings: &Settings,
-    source_row: impl Fn(usize) -> usize,
-) -> Result<Space<'a>> {
-    use conedim_neighbors::Error::{NotFinite, ZeroVector};
-    Space::new(points, settings.metric).map_err(|mut error| {
-        if let NotFinite { row, .. } | ZeroVector { row } = &mut error {
-            *row = source_row(*row);
-        }
-        error.into()
-    })
 }

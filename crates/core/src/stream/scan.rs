@@ -4,7 +4,7 @@ use conedim_neighbors::Search;
 use rayon::prelude::*;
 
 use super::candidates::{Candidate, Candidates};
-use super::space_of;
+use super::validate::space_of;
 use crate::analysis::index_of;
 use crate::{Duplicates, Metric, Points, Result, Settings, Space};
 

@@ -206,6 +206,7 @@ fn mnist(data: &Data) -> Result<Record> {
             patches[patch][[at / 3, at % 3]]
         });
         let cdim = Analysis::new(points)?
+            .with_pointwise()
             .run(&Cdim::default().k(K))?
             .pointwise
             .unwrap_or_default();

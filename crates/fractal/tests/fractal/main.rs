@@ -21,7 +21,11 @@ fn points(shape: &str, count: usize) -> Array2<f64> {
 }
 
 fn run(method: &dyn Estimator, points: &Array2<f64>) -> Estimate {
-    Analysis::new(points).unwrap().run(method).unwrap()
+    Analysis::new(points)
+        .unwrap()
+        .with_pointwise()
+        .run(method)
+        .unwrap()
 }
 
 fn every_method() -> [Box<dyn Estimator>; 5] {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::buffer::{Aligned, aligned};
-use crate::distance::{NARROW_COLUMNS, Norm, narrow_total, total_of_bytes, wide_total, with_norm};
+use crate::distance::{NARROW_COLUMNS, narrow_total, total_of_bytes, wide_total, with_norm};
 use crate::engines::Context;
+use crate::norm::Norm;
 use crate::points::with_values;
 use crate::search::Queries;
 use crate::simd::{Isa, LANES, Level, prefetch, vectorized, with_isa};

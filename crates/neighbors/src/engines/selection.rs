@@ -1,6 +1,6 @@
 //! Keeping the k best of a stream of exact distances.
 
-use super::sorter::Sorter;
+use super::sorter::{Sorter, pack, unpack};
 use crate::simd::Level;
 use crate::{Row, Search};
 
@@ -87,16 +87,4 @@ impl Selection {
             .sort(distances, points)
             .part(0..self.k.min(points.len()))
     }
-}
-
-/// A distance's bits above an index. Distances are not negative, so keys sort as the pairs do.
-#[inline(always)]
-pub(super) fn pack(distance: f64, point: u32) -> u128 {
-    // The absolute value is for a -0 in a distance matrix.
-    u128::from(distance.abs().to_bits()) << 64 | u128::from(point)
-}
-
-#[inline(always)]
-pub(super) fn unpack(key: u128) -> (f64, u32) {
-    (f64::from_bits((key >> 64) as u64), key as u32)
 }

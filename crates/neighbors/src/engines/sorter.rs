@@ -3,7 +3,6 @@
 use pulp::Simd;
 
 use super::ranks::{PADDING, count_below};
-use super::selection::{pack, unpack};
 use crate::Row;
 use crate::buffer::{Aligned, aligned};
 use crate::simd::{Isa, LANES, Level, U32s, low_bits, with_isa};
@@ -95,4 +94,16 @@ impl Sorter {
         }
         faults == 0
     }
+}
+
+/// A distance's bits above an index. Distances are not negative, so keys sort as the pairs do.
+#[inline(always)]
+pub(super) fn pack(distance: f64, point: u32) -> u128 {
+    // The absolute value is for a -0 in a distance matrix.
+    u128::from(distance.abs().to_bits()) << 64 | u128::from(point)
+}
+
+#[inline(always)]
+pub(super) fn unpack(key: u128) -> (f64, u32) {
+    (f64::from_bits((key >> 64) as u64), key as u32)
 }

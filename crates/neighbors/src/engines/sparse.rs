@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::selection::Selection;
 use super::{COUNTING, Context, SEARCHING};
 use crate::buffer::aligned;
-use crate::distance::{L1, L2, Norm};
+use crate::norm::{L1, L2, Norm};
 use crate::pairs::Radii;
 use crate::points::with_values;
 use crate::search::Queries;

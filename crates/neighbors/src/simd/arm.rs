@@ -8,7 +8,8 @@ use std::arch::asm;
 use bytemuck::cast;
 use pulp::aarch64::Neon;
 
-use super::{ByteProduct, ByteRules, F32s, Isa, U32s, by_parts};
+use super::lanes::by_parts;
+use super::{ByteProduct, ByteRules, F32s, Isa, U32s};
 
 #[inline(always)]
 pub(super) fn prefetch_line(address: *const u8) {

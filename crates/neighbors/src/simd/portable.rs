@@ -3,7 +3,8 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u32x4};
 
-use super::{F32s, Isa, U32s, by_parts};
+use super::lanes::by_parts;
+use super::{F32s, Isa, U32s};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;

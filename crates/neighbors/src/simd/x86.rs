@@ -10,9 +10,10 @@ use std::arch::x86_64::{
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
 
-use super::{ByteProduct, ByteRules, F32s, F64s, Isa, LANES, U32s, U64s, by_parts};
+use super::lanes::by_parts;
+use super::{ByteProduct, ByteRules, F32s, F64s, Isa, LANES, U32s, U64s};
 
-use crate::distance::Norm;
+use crate::norm::Norm;
 
 pub(crate) use token::Avx512;
 

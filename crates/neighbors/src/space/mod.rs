@@ -2,20 +2,18 @@
 
 mod duplicates;
 mod hamming;
+mod measure;
 pub(crate) mod sparse;
 mod validate;
 mod wrapped;
 
 use std::ops::Range;
 
-use self::sparse::Weighted;
-use crate::distance::{L2, NARROW_COLUMNS, Norm, between, total_of_bytes, with_norm};
+pub use self::validate::MAX_POINTS;
+use crate::distance::NARROW_COLUMNS;
 use crate::points::{Values, with_values};
-use crate::simd::{Level, vectorized};
+use crate::simd::Level;
 use crate::{Error, Metric, Points, Result};
-
-/// The most points that a [`Space`] holds.
-pub const MAX_POINTS: usize = 2_000_000_000;
 
 /// Finite data together with the way its distances are measured.
 ///
@@ -171,83 +169,6 @@ impl<'a> Space<'a> {
     /// type: `f32::EPSILON` if all fit an `f32` and some have a fraction, else `f64::EPSILON`.
     pub fn precision(&self) -> f64 {
         self.precision
-    }
-
-    /// The distance between two points, with the same bits that a search reports.
-    pub fn distance(&self, a: usize, b: usize) -> f64 {
-        let Some(metric) = self.metric() else {
-            return if a == b {
-                0.0
-            } else {
-                self.values.get(a.min(b), a.max(b))
-            };
-        };
-        if metric == Metric::Hamming {
-            let mut count = [0.0];
-            self.mismatches((self, a), &[b as u32], &mut count);
-            return count[0];
-        }
-        if !self.values.is_plain() {
-            return self.distance_from(self.weighted(a), b);
-        }
-        let columns = self.values.columns();
-        if let Some(bytes) = self.bytes() {
-            let row = |point: usize| &bytes[point * columns..][..columns];
-            return with_norm!(metric, |N| N::finish(vectorized(
-                #[inline(always)]
-                || total_of_bytes::<N>(row(a), row(b))
-            )));
-        }
-        let working = with_values!(self.values, |values| with_norm!(metric, |N| between::<
-            N,
-            _,
-            _,
-        >(
-            &values[a * columns..][..columns],
-            self.weight(a),
-            &values[b * columns..][..columns],
-            self.weight(b),
-        )));
-        working * self.unit()
-    }
-
-    /// The distance to a sparse or wrapped point from one that is laid out alike.
-    pub(crate) fn distance_from(&self, query: Weighted<'_>, point: usize) -> f64 {
-        let point = self.weighted(point);
-        self.unit()
-            * with_norm!(self.metric().unwrap_or_default(), |N| N::finish(match self
-                .values
-                .periods()
-            {
-                Some(periods) => wrapped::total::<N>(query, point, periods),
-                None => sparse::total::<N>(query, point),
-            }))
-    }
-
-    /// The Euclidean length of a point times `weight`.
-    fn length(&self, point: usize, weight: f64) -> f64 {
-        if self.values.is_sparse() {
-            let [row, origin] = [weight, 0.0].map(|weight| Weighted {
-                space: self,
-                point,
-                weight,
-            });
-            return sparse::total::<L2>(row, origin).sqrt();
-        }
-        with_values!(self.values, |values| {
-            let row = &values[self.values.span(point)];
-            between::<L2, _, _>(row, weight, row, 0.0)
-        })
-    }
-
-    /// The size of the numbers that place a point, which its rounding error is relative to: its
-    /// distance from the origin, or in a distance matrix from the first point.
-    pub fn magnitude(&self, point: usize) -> f64 {
-        match self.kind {
-            Kind::Matrix => self.distance(point, 0),
-            Kind::Directions { .. } => 1.0,
-            Kind::Scaled { weight, .. } => self.length(point, weight) * self.unit(),
-        }
     }
 
     /// A copy that holds only the given points, in the given order.

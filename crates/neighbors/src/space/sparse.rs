@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use ndarray::Array2;
 
-use crate::distance::{NARROW_COLUMNS, Norm, RUN, narrow_total, wide_total};
+use crate::distance::{NARROW_COLUMNS, RUN, narrow_total, wide_total};
+use crate::norm::Norm;
 use crate::simd::{Isa, Level, with_isa};
 use crate::{Metric, Space};
 

@@ -2,11 +2,15 @@
 
 use rayon::prelude::*;
 
-use crate::distance::{LInf, between};
+use crate::distance::between;
 use crate::error::check_size;
+use crate::norm::LInf;
 use crate::points::{Values, with_values};
 use crate::simd::vectorized;
-use crate::{Element, Error, MAX_POINTS, Points, Result};
+use crate::{Element, Error, Points, Result};
+
+/// The most points that a [`Space`] holds.
+pub const MAX_POINTS: usize = 2_000_000_000;
 
 /// Values per parallel job: enough that a small input stays on the calling thread.
 const CHUNK: usize = 1 << 16;

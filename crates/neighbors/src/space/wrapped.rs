@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::sparse::Weighted;
-use crate::distance::Norm;
+use crate::norm::Norm;
 use crate::points::with_values;
 use crate::{Element, Metric, Space};
 

@@ -112,6 +112,7 @@ fn detection_row(shape: &str, seed: u64, detectors: [&dyn Detector; 2]) -> Resul
                 let (distance, unit): (fn(&Truth) -> f64, _) = match feature {
                     Feature::Boundary => (|it| it.boundary_distance, draw.spacing),
                     Feature::Intersection => (|it| it.crossing_distance, draw.radius),
+                    _ => anyhow::bail!("no truth is known for `{}`", feature.name()),
                 };
                 score.add(&flags, draw.truth.iter().map(distance), unit);
             }

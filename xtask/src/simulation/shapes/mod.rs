@@ -4,6 +4,7 @@ pub mod benchmark;
 pub mod bodies;
 pub mod composed;
 pub mod curved;
+mod family;
 pub mod fractals;
 pub mod generated;
 pub mod held_out;
@@ -12,17 +13,7 @@ pub mod rough;
 pub mod sealed;
 pub mod varying;
 
-use ndarray::Array2;
-
-use super::draw::Draw;
-
-/// A shape in any of several dimensions.
-pub struct Family {
-    pub name: &'static str,
-    pub kind: &'static str,
-    pub dimensions: &'static [usize],
-    pub generate: fn(&mut Draw, usize) -> Array2<f64>,
-}
+pub use self::family::Family;
 
 /// The smooth families that have a name of their own.
 pub const NAMED: &[&[Family]] = &[bodies::FAMILIES, curved::FAMILIES, generated::FAMILIES];

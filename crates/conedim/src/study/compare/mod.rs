@@ -4,7 +4,6 @@ mod profile;
 mod terms;
 
 pub(super) use profile::Profiler;
-pub use profile::{Comparison, Difference, ProfileEntry};
 pub(super) use terms::{Resampling, Terms};
 
 use super::task::{Estimators, PerRow};

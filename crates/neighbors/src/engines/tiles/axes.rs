@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use super::codes::AXES;
+use super::format::AXES;
 use crate::simd::{F32s, LANES};
 
 /// Orthonormal directions near the leading principal axes, one after the other, or none if they

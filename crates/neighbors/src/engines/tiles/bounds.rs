@@ -1,6 +1,6 @@
 //! Boxes along the principal axes, which rule whole tiles out.
 
-use super::codes::{AXES, Header, MARGIN};
+use super::format::{AXES, Header, MARGIN};
 use crate::simd::{F32s, Isa, LANES};
 
 /// Where a block lies along the axes, its errors included.

@@ -1,7 +1,8 @@
 //! The candidate lists of one block of queries, from the first offer to the exact neighbours.
 
-use super::candidates::{Candidate, List, Sieve, Task, candidate, point_of};
-use super::{BLOCK, PANELS};
+use super::candidates::{Candidate, candidate, point_of};
+use super::format::{BLOCK, PANELS};
+use super::sieve::{List, Sieve, Task};
 use crate::Row;
 use crate::buffer::{Aligned, aligned};
 use crate::engines::ruler::Ruler;

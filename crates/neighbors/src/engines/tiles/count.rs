@@ -4,7 +4,8 @@ use bytemuck::cast;
 use rayon::prelude::*;
 
 use super::Tiles;
-use super::codes::{Codes, MARGIN};
+use super::codes::Codes;
+use super::format::MARGIN;
 use super::product::{Strip, bracket};
 use crate::Result;
 use crate::buffer::{Aligned, aligned};
@@ -169,7 +170,7 @@ impl<'c> Counter<'c> {
         self.whole[panel * (radii + 1) + cutting.end] += size as u32;
 
         let together = if I::WIDE { 8 } else { 2 };
-        let mut doubtful = [0; LANES];
+        let mut undecided = [0; LANES];
         for top in (0..LANES / together).map(|group| group * together) {
             // The greatest radius that each pair was not counted in.
             let mut missed = [cast([-1.0_f32; LANES]); 8];
@@ -188,10 +189,10 @@ impl<'c> Counter<'c> {
                 *counts = isa.add_u32(sums[0], sums[1]);
             }
             for row in 0..together {
-                doubtful[top + row] = isa.at_most(lows[top + row], cast(missed[row]));
+                undecided[top + row] = isa.at_most(lows[top + row], cast(missed[row]));
             }
         }
-        for (word, bits) in cast::<_, [[u16; 4]; 4]>(doubtful).into_iter().enumerate() {
+        for (word, bits) in cast::<_, [[u16; 4]; 4]>(undecided).into_iter().enumerate() {
             let bits = bits
                 .iter()
                 .rev()

@@ -5,9 +5,9 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use super::codes::{AXES, Coder, Format, Header, MARGIN, Scale};
+use super::format::{AXES, Coder, Format, Header, MARGIN, Scale};
 use crate::buffer::{Aligned, aligned};
-use crate::distance::{L1, LInf, Norm};
+use crate::norm::{L1, LInf, Norm};
 use crate::points::with_values;
 use crate::search::Queries;
 use crate::simd::{ByteRules, F32s, Isa, LANES, NARROW_RUN, U32s, lanewise};

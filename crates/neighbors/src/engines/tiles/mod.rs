@@ -15,25 +15,23 @@ mod collector;
 mod copies;
 mod count;
 mod encoder;
+mod format;
 mod nearest;
 mod plan;
 mod product;
 mod rows;
+mod sieve;
 mod sweeper;
 mod table;
 
-use self::codes::{Coder, Codes};
+use self::codes::Codes;
+use self::format::Coder;
 pub(crate) use self::plan::Purpose;
 pub(crate) use self::table::Table;
 use super::Context;
 use crate::Result;
 use crate::search::Queries;
-use crate::simd::{LANES, U32s};
-
-/// The most points in a block. A tile is one block against another.
-const BLOCK: usize = 256;
-/// The panels of sixteen points in such a block.
-const PANELS: usize = BLOCK / LANES;
+use crate::simd::U32s;
 
 #[derive(Debug)]
 pub(crate) struct Tiles {
@@ -56,7 +54,7 @@ impl Tiles {
 
     /// Whether these codes are fine enough for counting pairs.
     pub fn suit_counting(&self) -> bool {
-        !matches!(self.coder.format, codes::Format::Bytes(_))
+        !matches!(self.coder.format, format::Format::Bytes(_))
     }
 
     /// The codes of the queries, unless they are the points' own.

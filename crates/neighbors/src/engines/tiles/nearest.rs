@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Tiles;
 use super::bounds::Bounds;
-use super::candidates::Task;
+use super::sieve::Task;
 
 use super::collector::{Collector, Tools, list_vectors};
 use super::plan::WORTH_PLANNING;

@@ -3,9 +3,9 @@
 use ndarray::{Array2, ArrayView1};
 use rayon::prelude::*;
 
-use super::BLOCK;
 use super::axes::leading_axes;
-use super::codes::{Coder, Format};
+use super::format::BLOCK;
+use super::format::{Coder, Format};
 use crate::distance::{RUN, SHORTEST_MAGNIFIED};
 use crate::engines::Context;
 use crate::engines::ruler::Ruler;

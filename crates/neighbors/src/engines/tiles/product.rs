@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use bytemuck::cast;
 
-use super::PANELS;
-use super::codes::{Codes, Format, Header, MARGIN};
+use super::codes::Codes;
+use super::format::PANELS;
+use super::format::{Format, Header, MARGIN};
 use crate::Metric;
 use crate::buffer::{Aligned, aligned};
-use crate::distance::{L1, LInf, Norm};
 use crate::engines::Context;
+use crate::norm::{L1, LInf, Norm};
 use crate::simd::{ByteProduct, F32s, Isa, LANES, Level, NARROW_RUN, U32s, with_bytes, with_isa};
 
 /// The totals of sixteen rows against the panels of one block, rounded down.

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::BLOCK;
-use super::codes::{Coder, Codes, Format, Scale};
+use super::codes::Codes;
 use super::encoder::{Encoder, interleave};
+use super::format::BLOCK;
+use super::format::{Coder, Format, Scale};
 use crate::buffer::Buffer;
 use crate::engines::Context;
 use crate::search::Queries;

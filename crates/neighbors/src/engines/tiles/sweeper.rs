@@ -2,11 +2,12 @@
 
 use bytemuck::{cast, cast_slice};
 
-use super::candidates::{Task, candidate};
-use super::codes::MARGIN;
+use super::candidates::candidate;
 use super::collector::{Collector, Tools};
+use super::format::MARGIN;
+use super::format::{BLOCK, PANELS};
 use super::product::Strip;
-use super::{BLOCK, PANELS};
+use super::sieve::Task;
 use crate::simd::{F32s, Isa, LANES, U32s, set_bits, with_isa};
 
 /// The words of 32 pairs in a strip.

@@ -5,12 +5,13 @@
 //! provably below that of every point left off its list. Otherwise, which mostly means a tie, the
 //! single search takes over.
 
+use super::nodes::{Node, Tree};
 use super::shortlists::{Shortlists, keys};
-use super::{Node, Tree};
 use crate::Search;
 use crate::buffer::{Aligned, aligned};
-use crate::distance::{Norm, SHORTEST_MAGNIFIED};
+use crate::distance::SHORTEST_MAGNIFIED;
 use crate::graph::Batch;
+use crate::norm::Norm;
 use crate::search::Queries;
 use crate::simd::{F32s, F64s, Isa, LANES, U32s, prefetch, set_bits};
 
@@ -371,7 +372,7 @@ fn to_local<I: Isa>(isa: I, values: F64s, origin: F64s, scale: f64) -> F32s {
 }
 
 /// The query itself, its k neighbours, and enough spares that the keys' coarse bits seldom leave
-/// the k-th in doubt.
+/// the k-th undecided.
 fn shortlist_length(k: usize) -> usize {
     k + 3 + k / 24
 }

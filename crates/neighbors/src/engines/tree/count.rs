@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Node, Span, Tree, greatest_total, least_total, load_panel, span_of};
+use super::nodes::{Node, Span, Tree, greatest_total, least_total, load_panel, span_of};
 use crate::Result;
 use crate::buffer::{Aligned, aligned};
-use crate::distance::{Norm, with_norm};
+use crate::distance::with_norm;
 use crate::engines::{COUNTING, Context};
+use crate::norm::Norm;
 use crate::pairs::{Radii, add_counts};
 use crate::search::Queries;
 use crate::simd::{F64s, Isa, LANES, U64s, with_isa};

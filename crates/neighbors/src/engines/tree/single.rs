@@ -1,9 +1,9 @@
 //! The exact search for one query, with the points of a leaf in the lanes.
 
-use super::{Node, Tree, greatest_total, least_total};
-use crate::distance::Norm;
+use super::nodes::{Node, Tree, greatest_total, least_total};
 use crate::engines::Context;
 use crate::engines::selection::Selection;
+use crate::norm::Norm;
 use crate::simd::{Isa, LANES, set_bits};
 use crate::{Search, Space};
 

@@ -6,7 +6,7 @@ use super::join::Joiner;
 use super::lists::Lists;
 use crate::Result;
 use crate::buffer::Buffer;
-use crate::engines::tiles::BLOCK;
+use crate::engines::tiles::format::BLOCK;
 use crate::simd::LANES;
 
 /// A round is done in this many parts, after any of which it may stop.

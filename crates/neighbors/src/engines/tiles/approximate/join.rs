@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::lists::Lists;
 use crate::engines::Context;
-use crate::engines::tiles::BLOCK;
 use crate::engines::tiles::codes::Codes;
+use crate::engines::tiles::format::BLOCK;
 use crate::engines::tiles::product::Strip;
 use crate::engines::tiles::rows::Rows;
 use crate::simd::{Isa, LANES, set_bits, with_isa};

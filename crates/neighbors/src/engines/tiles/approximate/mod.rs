@@ -17,8 +17,9 @@ use self::join::Joiner;
 use self::lists::Lists;
 use self::ranker::Ranker;
 use self::sample::Sample;
+use super::Tiles;
+use super::format::BLOCK;
 use super::rows::Rows;
-use super::{BLOCK, Tiles};
 use crate::engines::{Context, SEARCHING};
 use crate::{Graph, Result, Search};
 

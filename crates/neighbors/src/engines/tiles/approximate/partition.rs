@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::join::Joiner;
 use super::lists::Lists;
 use crate::Result;
-use crate::engines::tiles::BLOCK;
+use crate::engines::tiles::format::BLOCK;
 
 /// Each sample of leaders is this many times as dense as the one before.
 const GROWTH: usize = 32;

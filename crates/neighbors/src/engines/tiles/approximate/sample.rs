@@ -83,7 +83,7 @@ impl Score {
         1.0 - self.recall
     }
 
-    /// Whether the recall of all points is at least `wanted`, beyond the sample's doubt. The farthest
+    /// Whether the recall of all points is at least `wanted`, beyond sampling error. The farthest
     /// neighbours are missed most, which lowers every estimate, so that is bounded too.
     pub fn meets(self, wanted: f64) -> bool {
         self.recall - 2.0 * self.error >= wanted && self.distortion <= (1.0 - wanted) / 3.0

@@ -8,13 +8,15 @@ mod nearest;
 
 use rayon::prelude::*;
 
-use super::PANELS;
-use super::codes::{Codes, MARGIN};
+use super::codes::Codes;
+use super::format::MARGIN;
+use super::format::PANELS;
 use super::plan::{self, Purpose};
 use super::product::Strip;
 use crate::buffer::Buffer;
-use crate::distance::{Norm, RUN, with_norm};
+use crate::distance::{RUN, with_norm};
 use crate::engines::{Context, SEARCHING};
+use crate::norm::Norm;
 use crate::search::Queries;
 use crate::simd::{F32s, Isa, LANES, with_isa};
 use crate::{Result, Search, Space};

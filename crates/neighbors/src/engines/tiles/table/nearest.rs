@@ -5,12 +5,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{Table, wave_length};
-use crate::distance::{Norm, runs, with_norm};
+use crate::distance::{runs, with_norm};
 use crate::engines::ruler::Ruler;
 use crate::engines::selection::Selection;
-use crate::engines::tiles::candidates::{List, Sieve, Task, candidate, point_of};
+use crate::engines::tiles::candidates::{candidate, point_of};
 use crate::engines::tiles::copies;
+use crate::engines::tiles::sieve::{List, Sieve, Task};
 use crate::engines::{Context, SEARCHING};
+use crate::norm::Norm;
 use crate::search::Queries;
 use crate::simd::LANES;
 use crate::{Graph, Result, Search};

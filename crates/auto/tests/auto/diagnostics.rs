@@ -3,12 +3,12 @@
 use std::f64::consts::{PI, TAU};
 
 use conedim_auto::Auto;
-use conedim_core::Verdict;
+use conedim_core::{Settings, Verdict};
 use conedim_series::TimeSeries;
 use ndarray::{Array2, Axis, concatenate};
 
 use crate::equations::embedded;
-use crate::{assert_covers, draw, estimate, normal, recipe, summary_only};
+use crate::{assert_covers, draw, estimate, normal, recipe};
 
 /// The image of uniform points of the unit cube.
 fn image<const N: usize>(
@@ -84,7 +84,9 @@ fn two_sines_of_unrelated_periods_make_a_torus() {
         let signal = Array2::from_shape_fn((5000, 1), |(time, _)| {
             (TAU * time as f64 / first).sin() + 0.7 * (TAU * time as f64 / second).sin()
         });
-        let points = TimeSeries::new(signal).unwrap().embed(5, &summary_only());
+        let points = TimeSeries::new(signal)
+            .unwrap()
+            .embed(5, &Settings::default());
         assert_covers(&points.unwrap().run(&Auto::default()).unwrap(), 2.0);
     }
 }
@@ -95,7 +97,7 @@ fn a_random_walk_is_not_a_reliable_curve() {
     walk.accumulate_axis_inplace(Axis(0), |before, step| *step += before);
     let found = TimeSeries::new(walk)
         .unwrap()
-        .estimate(&Auto::default(), 5, &summary_only())
+        .estimate(&Auto::default(), 5, &Settings::default())
         .unwrap();
     assert!(found.verdict != Verdict::Reliable && found.has_note("drifting"));
 }
