@@ -57,12 +57,11 @@ impl From<conedim::Error> for Failure {
     fn from(error: conedim::Error) -> Self {
         match error {
             conedim::Error::Usage(message) => Self::Usage(message),
-            conedim::Error::LooksLikeDistances(_) => Self::Input(
-                error
-                    .to_string()
-                    .replace("the `distances` option", "--distances"),
-            ),
-            other => Self::Input(other.to_string()),
+            // By its text, since a comparison wraps that error with the data set's name.
+            other => {
+                let message = other.to_string();
+                Self::Input(message.replace("the `distances` option", "--distances"))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::points::{Values, with_values};
 use crate::simd::vectorized;
 use crate::{Element, Error, Points, Result};
 
-/// The most points that a [`Space`] holds.
+/// The most points that a [`Space`](crate::Space) holds.
 pub const MAX_POINTS: usize = 2_000_000_000;
 
 /// Values per parallel job: enough that a small input stays on the calling thread.
