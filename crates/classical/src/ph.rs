@@ -95,15 +95,17 @@ impl Ph {
         let (settings, points) = (analysis.settings(), table.points);
         settings.monitor.begin("growing spanning trees", self.draws);
         let of_draw = |draw: usize| {
-            let mut random = ChaCha8Rng::seed_from_u64(settings.seed);
-            random.set_stream(1 + (draw / STRETCHES) as u64);
-            let mut order: Vec<usize> = (0..points).collect();
-            order.shuffle(&mut random);
-            order.rotate_left(draw % STRETCHES * points / STRETCHES);
-            let totals = sizes.map(|size| match draw {
+            let totals = std::array::from_fn(|step| {
                 // All the points have one tree, so the first draw stands for the others.
-                1.. if size == points => 0.0,
-                _ => table.tree_total(&order[..size], self.alpha).ln(),
+                if draw > 0 && sizes[step] == points {
+                    return 0.0;
+                }
+                let mut random = ChaCha8Rng::seed_from_u64(settings.seed);
+                random.set_stream((1 + draw / STRETCHES * STEPS + step) as u64);
+                let mut order: Vec<usize> = (0..points).collect();
+                order.shuffle(&mut random);
+                order.rotate_left(draw % STRETCHES * points / STRETCHES);
+                table.tree_total(&order[..sizes[step]], self.alpha).ln()
             });
             settings.monitor.advance(1)?;
             Ok(totals)

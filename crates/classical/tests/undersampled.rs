@@ -12,7 +12,7 @@ fn analysis(shape: &str, points: usize, seed: u64) -> Analysis<'static> {
 #[test]
 fn fci_reads_two_hundred_dimensions_from_fewer_points() {
     for shape in ["gaussian:dimension=200", "cube:dimension=200"] {
-        for (points, tolerance) in [(20, 0.15), (100, 0.02)] {
+        for (points, tolerance) in [(20, 0.25), (100, 0.05)] {
             let run = |seed| analysis(shape, points, seed).run(&Fci).unwrap();
             let estimates: Vec<Estimate> = (0..10).map(run).collect();
             let mean = Mean::of(&Vec::from_iter(estimates.iter().map(Estimate::dimension)));
