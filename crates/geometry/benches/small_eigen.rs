@@ -7,7 +7,7 @@ use conedim_geometry::SymmetricEigen;
 use faer::{MatRef, Side};
 use ndarray::Array2;
 
-const MATRICES: usize = 100_000;
+const MATRICES: usize = 10_000;
 
 fn nanoseconds<T>(matrices: &[Array2<f64>], solve: impl Fn(&Array2<f64>) -> T) -> f64 {
     let run = |_| {
