@@ -51,19 +51,13 @@ pub(crate) enum Precision {
 pub(crate) trait Element: Pod + Into<f64> + Send + Sync {
     /// Exact, as callers choose a precision that holds their values.
     fn from_f64(value: f64) -> Self;
-
-    fn is_finite(self) -> bool;
 }
 
 macro_rules! element {
-    ($type:ty, $variant:ident, $is_finite:expr) => {
+    ($type:ty, $variant:ident) => {
         impl Element for $type {
             fn from_f64(value: f64) -> Self {
                 value as $type
-            }
-
-            fn is_finite(self) -> bool {
-                $is_finite(self)
             }
         }
 
@@ -74,9 +68,9 @@ macro_rules! element {
         }
     };
 }
-element!(u8, U8, |_| true);
-element!(f32, F32, f32::is_finite);
-element!(f64, F64, f64::is_finite);
+element!(u8, U8);
+element!(f32, F32);
+element!(f64, F64);
 
 impl Matrix {
     /// The number of points.
@@ -248,9 +242,8 @@ fn widen(value: impl Element) -> f64 {
 
 /// Has no early exit, so that it vectorises.
 fn all_finite<T: Element>(values: &[T]) -> bool {
-    values
-        .iter()
-        .fold(true, |all, value| all & value.is_finite())
+    let is_finite = |&value: &T| widen(value).is_finite();
+    size_of::<T>() == 1 || values.iter().fold(true, |all, it| all & is_finite(it))
 }
 
 pub(crate) fn shaped<T>(values: Vec<T>, rows: usize, columns: usize) -> Array2<T> {

@@ -141,14 +141,12 @@ impl Source {
 /// The first bytes of a text as UTF-8, and a reader of all of it.
 pub(crate) fn decode(reader: impl Read) -> Result<(Vec<u8>, impl BufRead)> {
     let mut builder = DecodeReaderBytesBuilder::new();
-    let (head, reader) = peek(
-        builder.utf8_passthru(true).strip_bom(true).build(reader),
-        TEXT_HEAD,
-    )?;
-    if head.contains(&0) {
+    let reader = builder.utf8_passthru(true).strip_bom(true).build(reader);
+    let (head, reader) = peek(reader, TEXT_HEAD)?;
+    if let Some(at) = memchr::memchr(0, &head) {
         bail!(
             Unsupported,
-            "this is neither text (UTF-8, or UTF-16 with a byte order mark) nor a known binary format; save the numbers as .npy, Parquet or CSV"
+            "it has a NUL after {at} bytes, so it is neither text (UTF-8, or UTF-16 with a byte order mark) nor a known binary format; save the numbers as .npy, Parquet or CSV"
         );
     }
     Ok((head, BufReader::with_capacity(1 << 16, reader)))

@@ -2,11 +2,10 @@
 
 mod stream;
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use ndarray::Array2;
-use stream::Stream;
+use ndarray::Axis;
+use stream::{Rows, Stream};
 
 use crate::error::{Error, Result, bail, error};
 use crate::inputs::expand;
@@ -52,7 +51,7 @@ pub struct Shards {
 struct Shard {
     path: PathBuf,
     /// Its rows among all.
-    rows: Range<usize>,
+    rows: Rows,
     outline: Dataset,
 }
 
@@ -151,8 +150,8 @@ impl Shards {
         for shard in &self.shards {
             let mut stream = shard.open(&self.options)?;
             for first in shard.rows.clone().step_by(max_rows) {
-                let len = max_rows.min(shard.rows.end - first);
-                self.load(shard, &mut stream, first, len, &mut block)?;
+                let end = first + max_rows.min(shard.rows.end - first);
+                self.load(shard, &mut stream, first..end, &mut block)?;
                 visit(first, &block)?;
             }
         }
@@ -177,16 +176,13 @@ impl Shards {
             }
             let mut stream = shard.open(&self.options)?;
             for run in own.chunk_by(|row, next| row + 1 == *next) {
-                self.load(shard, &mut stream, run[0], run.len(), &mut block)?;
+                self.load(shard, &mut stream, run[0]..run[0] + run.len(), &mut block)?;
                 found.set_rows(done, &block);
                 done += run.len();
             }
         }
         let places = Vec::from_iter(rows.iter().map(|&row| place(row)));
-        let shape = (rows.len(), self.columns());
-        Ok(
-            each_type!(found, array => Array2::from_shape_fn(shape, |(at, column)| array[[places[at], column]]).into()),
-        )
+        Ok(each_type!(found, array => array.select(Axis(0), &places).into()))
     }
 
     /// The first `count` rows, or all if there are fewer.
@@ -194,17 +190,10 @@ impl Shards {
         self.gather(&Vec::from_iter(0..count.min(self.rows())))
     }
 
-    /// Puts `len` rows from the row `first` on into `block`, cut to the kept columns.
-    fn load(
-        &self,
-        shard: &Shard,
-        stream: &mut Stream,
-        first: usize,
-        len: usize,
-        block: &mut Matrix,
-    ) -> Result<()> {
-        let first = first - shard.rows.start;
-        stream(first..first + len, block).map_err(|error| error.at(&shard.path))?;
+    /// Puts the given rows into `block`, cut to the kept columns.
+    fn load(&self, shard: &Shard, from: &mut Stream, rows: Rows, block: &mut Matrix) -> Result<()> {
+        let first = rows.start - shard.rows.start;
+        from(first..first + rows.len(), block).map_err(|error| error.at(&shard.path))?;
         block.retain_columns(&self.kept);
         let Some(&bad) = block.incomplete_rows().first() else {
             return Ok(());

@@ -13,8 +13,10 @@ use crate::source::{Format, Source};
 use crate::table::{self, Plan};
 use crate::{Dataset, Matrix, ReadOptions};
 
+pub(super) type Rows = Range<usize>;
+
 /// Puts the given rows into a block. They must lie beyond all that were asked for before.
-pub(super) type Stream = Box<dyn FnMut(Range<usize>, &mut Matrix) -> Result<()>>;
+pub(super) type Stream = Box<dyn FnMut(Rows, &mut Matrix) -> Result<()>>;
 
 /// The stream, its number of rows, and its data set without them.
 pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<(Stream, usize, Dataset)> {
@@ -57,7 +59,7 @@ fn open_npy(mut file: File, size: u64, options: &ReadOptions) -> Result<(Stream,
         [] => Vec::from_iter(0..width),
         _ => Plan::for_array(None, width, options)?.data,
     };
-    let stream = move |rows: Range<usize>, block: &mut Matrix| {
+    let stream = move |rows: Rows, block: &mut Matrix| {
         block.resize(rows.len(), width)?;
         each_type!(&mut *block, array => fill(&mut file, header.len, &layout, &rows, flat_mut(array)))?;
         block.retain_columns(&chosen);
@@ -71,7 +73,7 @@ fn fill<T: Element>(
     file: &mut File,
     start: u64,
     layout: &Layout,
-    rows: &Range<usize>,
+    rows: &Rows,
     values: &mut [T],
 ) -> Result<()> {
     let mut read_at = |index: usize, values: &mut [T]| {

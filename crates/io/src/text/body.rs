@@ -128,12 +128,7 @@ impl<'a> Body<'a> {
     }
 
     fn load(&mut self, row: &Row) -> Result<()> {
-        let Form {
-            plan,
-            names,
-            decimal,
-            ..
-        } = self.form;
+        let (plan, names, decimal) = (&self.form.plan, &self.form.names, self.form.decimal);
         memory::reserve(&mut self.values, self.gaps.len())?;
         self.groups.extend(plan.group.map(|at| row.field(at)));
         if !row.fits(names.len()) {
@@ -142,24 +137,18 @@ impl<'a> Body<'a> {
             return Ok(());
         }
         let cells = plan.data.iter().map(|&column| row.field(column));
-        self.values
-            .extend(cells.zip(&mut self.gaps).map(|(field, gaps)| {
-                let cell = Cell::read(field, *decimal);
-                cell.value()
-                    .unwrap_or_else(|| gaps.record(cell, row.line, field))
-            }));
+        let value = |(field, gaps): (_, &mut Gaps)| match Cell::read(field, decimal) {
+            Cell::Number(value) => value,
+            flaw => gaps.record(flaw, row.line, field),
+        };
+        self.values.extend(cells.zip(&mut self.gaps).map(value));
         Ok(())
     }
 
     /// Leaves out the columns that proved not to be numeric, then names the first flaw in the rest,
     /// unless the options allow for it.
     pub fn finish(mut self, options: &ReadOptions) -> Result<Dataset> {
-        let Form {
-            plan,
-            names,
-            decimal,
-            ..
-        } = self.form;
+        let (plan, names, decimal) = (&self.form.plan, &self.form.names, self.form.decimal);
         if self.has_inner_summary || self.summaries.len() >= self.rows() {
             self.load_summaries()?;
         }
@@ -176,13 +165,11 @@ impl<'a> Body<'a> {
         }
         let (mut not_numeric, mut flaws) = (Vec::new(), Vec::new());
         for (index, gaps) in self.gaps.iter().enumerate() {
-            let firsts = gaps.first[usize::from(options.keep_gaps)..]
-                .iter()
-                .flatten();
+            let firsts = &gaps.first[usize::from(options.keep_gaps)..];
+            let placed = |(line, field): (usize, _)| (line, index, dataset.label(index), field);
             match gaps.verdict(rows - self.ragged.len()) {
                 Some(reason) if options.columns.is_empty() => not_numeric.push((index, reason)),
-                _ => flaws
-                    .extend(firsts.map(|(line, field)| (line, index, dataset.label(index), field))),
+                _ => flaws.extend(firsts.iter().flatten().cloned().map(placed)),
             }
         }
         dataset.leave_out(&not_numeric);
@@ -207,8 +194,8 @@ impl<'a> Body<'a> {
         let Some((line, _, column, field)) = flaws.into_iter().min() else {
             return Ok(dataset);
         };
-        let text = quote(field);
-        let flaw = match Cell::read(field, *decimal) {
+        let text = quote(&field);
+        let flaw = match Cell::read(&field, decimal) {
             _ if field.is_empty() => "is empty".to_owned(),
             Cell::Misspelt => format!(
                 "holds {text}, whose decimal mark differs from the rest of the file (see `decimal`)"

@@ -22,14 +22,19 @@ pub(super) fn read(mut reader: impl Read, body: &mut Body) -> Result<()> {
         let ends = Vec::from_iter(ends(whole));
         let parse = |at: &[usize]| body.parse(&whole[at[0]..at[1]]);
         let (parts, mut done) = (ends.par_windows(2).map(parse).collect::<Vec<_>>(), 0);
-        for (at, mut part) in ends.windows(2).zip(parts) {
-            // The last chunk was cut within quotes, so this one did not start at a row.
-            if done < at[0] {
-                part = body.parse(&whole[done..at[1]]);
-            }
-            let (part, len) = part?;
+        for (&start, part) in ends.iter().zip(parts) {
+            // If the last chunk was cut within quotes, the later ones did not start at a row.
+            let is_astray = done < start;
+            let (part, len) = if is_astray {
+                body.parse(&whole[done..])
+            } else {
+                part
+            }?;
             body.append(part)?;
             done += len;
+            if is_astray {
+                break;
+            }
         }
         text.drain(..done);
         let line = body.lines + 1;

@@ -93,11 +93,8 @@ fn read_start(reader: &mut dyn BufRead, skip_lines: usize) -> Result<Vec<u8>> {
         let is_row = |line: &&[u8]| !line.is_empty() && (comment(line).is_none() || more > 1 << 19);
         let rows = text.split(|byte| b"\n\r".contains(byte)).filter(is_row);
         // Very wide rows say enough in fewer lines.
-        let needed = if more < MAX_LINE / 32 {
-            SAMPLE_LINES
-        } else {
-            4
-        };
+        let is_wide = more >= MAX_LINE / 32;
+        let needed = if is_wide { 4 } else { SAMPLE_LINES };
         match rows.count() {
             _ if is_all => return Ok([&text, &b"\n"[..]].concat()),
             rows if rows > needed || (text.len() >= MAX_LINE && rows > 1) => return Ok(text),

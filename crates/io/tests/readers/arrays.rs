@@ -172,7 +172,7 @@ fn other_contents_are_refused_by_name() {
     assert_fails(
         read_default([1, 0, 2, 3]),
         ErrorKind::Unsupported,
-        &["neither text"],
+        &["NUL after 1 bytes", "neither text"],
     );
     assert_fails(
         read_default(raw_npy("<f8", "0, 3", &[])),

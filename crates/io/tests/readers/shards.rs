@@ -48,10 +48,9 @@ fn streaming_and_gathering_equal_reading_whole() {
             .step_by(step)
             .chain([3, 3])
             .collect();
-        assert_eq!(
-            shards.gather(&rows).unwrap().into_f64(),
-            whole.select(Axis(0), &rows)
-        );
+        let gathered = shards.gather(&rows).unwrap().into_f64();
+        assert!(gathered.is_standard_layout());
+        assert_eq!(gathered, whole.select(Axis(0), &rows));
     }
     let chosen = Shards::open(&paths[..3], &options(|o| o.columns = vec!["1..2".into()])).unwrap();
     assert_eq!(streamed(&chosen, 5).unwrap(), whole.slice(s![..31, 1..3]));
