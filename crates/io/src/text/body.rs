@@ -1,6 +1,6 @@
 //! The data rows, with a record of everything in them that was not a number.
 
-use super::cell::{Cell, date_or_text, is_number, names_summary};
+use super::cell::{Cell, date_or_text, is_number, names_summary, plain};
 use super::dialect::could_be_labelled;
 use super::foreign::refuse_octave;
 use super::records::{Records, Row, comment};
@@ -85,7 +85,7 @@ impl<'a> Body<'a> {
             match row.field(0) {
                 _ if row.text == form.header => {}
                 label if names_summary(label) => part.summaries.push(row.clone()),
-                _ => part.load_summaries().and_then(|()| part.load(&row))?,
+                _ => part.load_summaries().and_then(|()| part.load(&mut row))?,
             }
         }
         part.lines = row.line - 1;
@@ -119,15 +119,15 @@ impl<'a> Body<'a> {
     /// Takes the rows that were held back as data.
     fn load_summaries(&mut self) -> Result<()> {
         self.has_inner_summary |= !self.summaries.is_empty();
-        let held = std::mem::take(&mut self.summaries);
-        held.iter().try_for_each(|row| self.load(row))
+        let mut held = std::mem::take(&mut self.summaries);
+        held.iter_mut().try_for_each(|row| self.load(row))
     }
 
     fn rows(&self) -> usize {
         self.values.len() / self.gaps.len()
     }
 
-    fn load(&mut self, row: &Row) -> Result<()> {
+    fn load(&mut self, row: &mut Row) -> Result<()> {
         let (plan, names, decimal) = (&self.form.plan, &self.form.names, self.form.decimal);
         memory::reserve(&mut self.values, self.gaps.len())?;
         self.groups.extend(plan.group.map(|at| row.field(at)));
@@ -136,12 +136,21 @@ impl<'a> Body<'a> {
             self.ragged.push((row.line, row.len()));
             return Ok(());
         }
-        let cells = plan.data.iter().map(|&column| row.field(column));
-        let value = |(field, gaps): (_, &mut Gaps)| match Cell::read(field, decimal) {
-            Cell::Number(value) => value,
-            flaw => gaps.record(flaw, row.line, field),
-        };
-        self.values.extend(cells.zip(&mut self.gaps).map(value));
+        // Most rows hold plain numbers alone, once their decimal mark is a point.
+        let swap = |row: &mut Row| (decimal == Decimal::Comma).then(|| row.swap_marks());
+        let start = self.values.len();
+        swap(row);
+        let value = |&column: &usize| plain(row.field(column)).unwrap_or(f64::NAN);
+        self.values.extend(plan.data.iter().map(value));
+        swap(row);
+        let cells = self.values[start..].iter_mut().enumerate();
+        for (at, value) in cells.filter(|(_, value)| !value.is_finite()) {
+            let field = row.field(plan.data[at]);
+            *value = match Cell::read(field, decimal) {
+                Cell::Number(value) => value,
+                flaw => self.gaps[at].record(flaw, row.line, field),
+            };
+        }
         Ok(())
     }
 

@@ -66,21 +66,30 @@ pub(super) fn starts_with_spreadsheet_error(text: &[u8]) -> bool {
 /// The value of `field` if it is a number with this decimal mark.
 #[inline]
 pub(crate) fn number(field: &[u8], decimal: Decimal) -> Option<f64> {
-    let pointed = |field: &[u8]| fast_float2::parse(field).ok().or_else(|| formatted(field));
+    let pointed = |field: &[u8]| plain(field).or_else(|| formatted(field));
     if decimal == Decimal::Point {
         return pointed(field);
     }
     let mut buffer = [0; 64];
     // A comma at the end separates the items of a list.
     let swapped = (buffer.get_mut(..field.len())).filter(|_| !field.ends_with(b","))?;
-    for (to, &from) in swapped.iter_mut().zip(field) {
-        *to = match from {
-            b',' => b'.',
-            b'.' => b',',
-            other => other,
-        };
-    }
+    (swapped.iter_mut().zip(field)).for_each(|(to, &from)| *to = swapped_mark(from));
     pointed(swapped)
+}
+
+#[inline]
+pub(super) fn swapped_mark(byte: u8) -> u8 {
+    byte ^ (u8::from(byte == b',' || byte == b'.') * (b',' ^ b'.'))
+}
+
+/// Signs are random in real data, so a branch on them would be mispredicted half the time.
+#[inline]
+pub(super) fn plain(field: &[u8]) -> Option<f64> {
+    let is_negative = (*field.first()? == b'-') & field.get(1).is_some_and(u8::is_ascii_digit);
+    let magnitude: f64 = fast_float2::parse(&field[usize::from(is_negative)..]).ok()?;
+    Some(f64::from_bits(
+        magnitude.to_bits() | u64::from(is_negative) << 63,
+    ))
 }
 
 pub(crate) fn unclear_mark(line: usize, field: &[u8]) -> Error {

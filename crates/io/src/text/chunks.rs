@@ -15,7 +15,9 @@ const CHUNK: usize = 1 << 18;
 pub(super) fn read(mut reader: impl Read, body: &mut Body) -> Result<()> {
     let (batch, mut text) = (8 * CHUNK * rayon::current_num_threads().min(16), Vec::new());
     loop {
-        let is_last = reader.by_ref().take(batch as u64).read_to_end(&mut text)? < batch;
+        // An unfinished row is parsed again, so its text doubles each time.
+        let more = batch.max(text.len());
+        let is_last = reader.by_ref().take(more as u64).read_to_end(&mut text)? < more;
         text.extend(is_last.then_some(b'\n'));
         // A carriage return at the very end may be half of a line break.
         let whole = text.strip_suffix(b"\r").unwrap_or(&text);

@@ -1,11 +1,12 @@
-//! Text as rows of fields. The CSV library splits them, and is handed the lines one at a time, so
-//! that they can be counted and rid of what it does not know: comments, and spaces that align.
+//! Text as rows of fields. The CSV library splits those with quotes. It is handed the lines one at a
+//! time, so that they can be counted and rid of what it does not know: comments, and spaces that align.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 
-use super::cell::starts_with_spreadsheet_error;
+use super::cell::{starts_with_spreadsheet_error, swapped_mark};
 use crate::Delimiter;
 
 /// The longest line that is read, in bytes.
@@ -29,22 +30,31 @@ pub(crate) struct Row {
     /// The bytes before it.
     pub offset: usize,
     pub text: Vec<u8>,
-    record: ByteRecord,
+    /// The fields without their quotes, and where each is among them.
+    bytes: Vec<u8>,
+    spans: Vec<Range<usize>>,
 }
 
 impl Row {
     pub fn len(&self) -> usize {
-        self.record.len()
+        self.spans.len()
     }
 
     /// Trimmed and unquoted.
     pub fn fields(&self) -> impl Iterator<Item = &[u8]> + Clone {
-        self.record.iter().map(<[u8]>::trim_ascii)
+        (0..self.len()).map(|column| self.field(column))
     }
 
     /// Empty if the row is shorter.
+    #[inline]
     pub fn field(&self, column: usize) -> &[u8] {
-        self.record.get(column).unwrap_or_default().trim_ascii()
+        let span = self.spans.get(column).cloned().unwrap_or_default();
+        self.bytes[span].trim_ascii()
+    }
+
+    /// Swaps points and commas in every field.
+    pub fn swap_marks(&mut self) {
+        self.bytes.iter_mut().for_each(|it| *it = swapped_mark(*it));
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -64,34 +74,54 @@ pub(crate) fn rows(text: &[u8], delimiter: Delimiter) -> impl Iterator<Item = Ro
     std::iter::from_fn(move || records.read(&mut row).map(|()| row.clone()))
 }
 
-pub(super) struct Records<'t>(csv::Reader<Lines<'t>>);
+pub(super) struct Records<'t>(csv::Reader<Lines<'t>>, ByteRecord);
 
 impl<'t> Records<'t> {
     pub fn new(text: &'t [u8], delimiter: Delimiter) -> Self {
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).flexible(true);
         builder.terminator(Terminator::Any(b'\n'));
-        Self(builder.delimiter(delimiter.byte()).from_reader(Lines {
+        let lines = Lines {
             text,
             delimiter: delimiter.byte(),
             ..Lines::default()
-        }))
+        };
+        builder.delimiter(lines.delimiter);
+        Self(builder.from_reader(lines), ByteRecord::new())
     }
 
     /// Reads the next row that holds more than delimiters. If none ends in the text, the line and
     /// the offset of `row` say where the rest starts.
     pub fn read(&mut self, row: &mut Row) -> Option<()> {
-        let lines = self.0.get_mut();
+        let (Self(reader, record), spans) = (self, &mut row.spans);
+        let (lines, mut line) = (reader.get_mut(), &b""[..]);
         // DOS programs end a file with Ctrl-Z.
-        let filler = [lines.delimiter, b' ', b'\t', 0x1A];
-        loop {
+        let filler @ [delimiter, ..] = [lines.delimiter, b' ', b'\t', 0x1A];
+        while line.iter().all(|byte| filler.contains(byte)) {
             (row.line, row.offset) = (lines.count + 1, lines.next);
-            if !lines.advance(false)?.iter().all(|it| filler.contains(it)) {
-                break;
-            }
+            line = lines.advance()?;
         }
-        self.0.read_byte_record(&mut row.record).ok()?;
-        let Lines { text, end, .. } = self.0.get_ref();
+        spans.clear();
+        if memchr::memchr(b'"', line).is_some() {
+            lines.offer(line, false);
+            reader.read_byte_record(record).ok()?;
+            spans.extend((0..record.len()).filter_map(|field| record.range(field)));
+            line = record.as_slice();
+        } else {
+            // There is nothing to parse, and through the library the whole read is slower than pandas'.
+            let (is_spaced, mut start) = (delimiter == b' ', 0);
+            let other = if is_spaced { b'\t' } else { delimiter };
+            let mut close = |end: usize| {
+                if end > start || !is_spaced {
+                    spans.push(start..end);
+                }
+                start = end + 1;
+            };
+            memchr::memchr2_iter(delimiter, other, line).for_each(&mut close);
+            close(line.len());
+        }
+        line.clone_into(&mut row.bytes);
+        let Lines { text, end, .. } = reader.get_ref();
         text[row.offset..*end].clone_into(&mut row.text);
         Some(())
     }
@@ -111,17 +141,20 @@ struct Lines<'t> {
 
 impl<'t> Lines<'t> {
     /// Moves to the next line, which ends in LF, CRLF or CR.
-    fn advance(&mut self, is_quoted: bool) -> Option<&'t [u8]> {
+    fn advance(&mut self) -> Option<&'t [u8]> {
         let rest = &self.text[self.next..];
         let (line, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest)?);
         self.end = self.next + line.len();
         self.next = self.end + 1 + usize::from(after.starts_with(b"\r\n"));
         self.count += 1;
+        Some(line)
+    }
+
+    fn offer(&mut self, line: &[u8], is_quoted: bool) {
         self.ready.set_position(0);
         line.clone_into(self.ready.get_mut());
         tidy(self.ready.get_mut(), self.delimiter, is_quoted);
         self.ready.get_mut().push(b'\n');
-        Some(line)
     }
 }
 
@@ -129,7 +162,8 @@ impl Read for Lines<'_> {
     /// The library only asks for another line while it is within quotes.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.ready.position() == self.ready.get_ref().len() as u64 {
-            self.advance(true).ok_or(io::ErrorKind::UnexpectedEof)?;
+            let line = self.advance().ok_or(io::ErrorKind::UnexpectedEof)?;
+            self.offer(line, true);
         }
         self.ready.read(buffer)
     }
@@ -138,9 +172,6 @@ impl Read for Lines<'_> {
 /// Removes the spaces after delimiters, which would hide a quote or make empty fields.
 fn tidy(line: &mut Vec<u8>, delimiter: u8, mut is_quoted: bool) {
     let is_spaced = delimiter == b' ';
-    if !is_spaced && memchr::memchr(b'"', line).is_none() {
-        return;
-    }
     // A comment may hold a stray quote, and in a file of word vectors `"` is a word.
     let is_stray = !is_quoted && memchr::memchr_iter(b'"', line).count() % 2 == 1;
     if is_stray && comment(line).is_some() {

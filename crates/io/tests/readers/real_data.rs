@@ -47,7 +47,7 @@ fn the_matlab_faces_need_one_option() {
     assert_fails(
         read(data("face_1024.mat"), &ReadOptions::default()),
         ErrorKind::Ambiguous,
-        &["`array` dataY"],
+        &["`array = dataY`"],
     );
     let faces = read(
         data("face_1024.mat"),
