@@ -1,6 +1,6 @@
 //! The data rows, with a record of everything in them that was not a number.
 
-use super::cell::{Cell, date_or_text, is_number, names_summary};
+use super::cell::{Cell, date_or_text, is_number, names_summary, plain};
 use super::dialect::could_be_labelled;
 use super::foreign::refuse_octave;
 use super::records::{Records, Row, comment};
@@ -85,7 +85,7 @@ impl<'a> Body<'a> {
             match row.field(0) {
                 _ if row.text == form.header => {}
                 label if names_summary(label) => part.summaries.push(row.clone()),
-                _ => part.load_summaries().and_then(|()| part.load(&row))?,
+                _ => part.load_summaries().and_then(|()| part.load(&mut row))?,
             }
         }
         part.lines = row.line - 1;
@@ -119,21 +119,16 @@ impl<'a> Body<'a> {
     /// Takes the rows that were held back as data.
     fn load_summaries(&mut self) -> Result<()> {
         self.has_inner_summary |= !self.summaries.is_empty();
-        let held = std::mem::take(&mut self.summaries);
-        held.iter().try_for_each(|row| self.load(row))
+        let mut held = std::mem::take(&mut self.summaries);
+        held.iter_mut().try_for_each(|row| self.load(row))
     }
 
     fn rows(&self) -> usize {
         self.values.len() / self.gaps.len()
     }
 
-    fn load(&mut self, row: &Row) -> Result<()> {
-        let Form {
-            plan,
-            names,
-            decimal,
-            ..
-        } = self.form;
+    fn load(&mut self, row: &mut Row) -> Result<()> {
+        let (plan, names, decimal) = (&self.form.plan, &self.form.names, self.form.decimal);
         memory::reserve(&mut self.values, self.gaps.len())?;
         self.groups.extend(plan.group.map(|at| row.field(at)));
         if !row.fits(names.len()) {
@@ -141,25 +136,28 @@ impl<'a> Body<'a> {
             self.ragged.push((row.line, row.len()));
             return Ok(());
         }
-        let cells = plan.data.iter().map(|&column| row.field(column));
-        self.values
-            .extend(cells.zip(&mut self.gaps).map(|(field, gaps)| {
-                let cell = Cell::read(field, *decimal);
-                cell.value()
-                    .unwrap_or_else(|| gaps.record(cell, row.line, field))
-            }));
+        // Most rows hold plain numbers alone, once their decimal mark is a point.
+        let swap = |row: &mut Row| (decimal == Decimal::Comma).then(|| row.swap_marks());
+        let start = self.values.len();
+        swap(row);
+        let value = |&column: &usize| plain(row.field(column)).unwrap_or(f64::NAN);
+        self.values.extend(plan.data.iter().map(value));
+        swap(row);
+        let cells = self.values[start..].iter_mut().enumerate();
+        for (at, value) in cells.filter(|(_, value)| !value.is_finite()) {
+            let field = row.field(plan.data[at]);
+            *value = match Cell::read(field, decimal) {
+                Cell::Number(value) => value,
+                flaw => self.gaps[at].record(flaw, row.line, field),
+            };
+        }
         Ok(())
     }
 
     /// Leaves out the columns that proved not to be numeric, then names the first flaw in the rest,
     /// unless the options allow for it.
     pub fn finish(mut self, options: &ReadOptions) -> Result<Dataset> {
-        let Form {
-            plan,
-            names,
-            decimal,
-            ..
-        } = self.form;
+        let (plan, names, decimal) = (&self.form.plan, &self.form.names, self.form.decimal);
         if self.has_inner_summary || self.summaries.len() >= self.rows() {
             self.load_summaries()?;
         }
@@ -176,13 +174,11 @@ impl<'a> Body<'a> {
         }
         let (mut not_numeric, mut flaws) = (Vec::new(), Vec::new());
         for (index, gaps) in self.gaps.iter().enumerate() {
-            let firsts = gaps.first[usize::from(options.keep_gaps)..]
-                .iter()
-                .flatten();
+            let firsts = &gaps.first[usize::from(options.keep_gaps)..];
+            let placed = |(line, field): (usize, _)| (line, index, dataset.label(index), field);
             match gaps.verdict(rows - self.ragged.len()) {
                 Some(reason) if options.columns.is_empty() => not_numeric.push((index, reason)),
-                _ => flaws
-                    .extend(firsts.map(|(line, field)| (line, index, dataset.label(index), field))),
+                _ => flaws.extend(firsts.iter().flatten().cloned().map(placed)),
             }
         }
         dataset.leave_out(&not_numeric);
@@ -207,8 +203,8 @@ impl<'a> Body<'a> {
         let Some((line, _, column, field)) = flaws.into_iter().min() else {
             return Ok(dataset);
         };
-        let text = quote(field);
-        let flaw = match Cell::read(field, *decimal) {
+        let text = quote(&field);
+        let flaw = match Cell::read(&field, decimal) {
             _ if field.is_empty() => "is empty".to_owned(),
             Cell::Misspelt => format!(
                 "holds {text}, whose decimal mark differs from the rest of the file (see `decimal`)"

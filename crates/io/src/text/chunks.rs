@@ -15,21 +15,28 @@ const CHUNK: usize = 1 << 18;
 pub(super) fn read(mut reader: impl Read, body: &mut Body) -> Result<()> {
     let (batch, mut text) = (8 * CHUNK * rayon::current_num_threads().min(16), Vec::new());
     loop {
-        let is_last = reader.by_ref().take(batch as u64).read_to_end(&mut text)? < batch;
+        // An unfinished row is parsed again, so its text doubles each time.
+        let more = batch.max(text.len());
+        let is_last = reader.by_ref().take(more as u64).read_to_end(&mut text)? < more;
         text.extend(is_last.then_some(b'\n'));
         // A carriage return at the very end may be half of a line break.
         let whole = text.strip_suffix(b"\r").unwrap_or(&text);
         let ends = Vec::from_iter(ends(whole));
         let parse = |at: &[usize]| body.parse(&whole[at[0]..at[1]]);
         let (parts, mut done) = (ends.par_windows(2).map(parse).collect::<Vec<_>>(), 0);
-        for (at, mut part) in ends.windows(2).zip(parts) {
-            // The last chunk was cut within quotes, so this one did not start at a row.
-            if done < at[0] {
-                part = body.parse(&whole[done..at[1]]);
-            }
-            let (part, len) = part?;
+        for (&start, part) in ends.iter().zip(parts) {
+            // If the last chunk was cut within quotes, the later ones did not start at a row.
+            let is_astray = done < start;
+            let (part, len) = if is_astray {
+                body.parse(&whole[done..])
+            } else {
+                part
+            }?;
             body.append(part)?;
             done += len;
+            if is_astray {
+                break;
+            }
         }
         text.drain(..done);
         let line = body.lines + 1;
