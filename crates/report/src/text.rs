@@ -83,7 +83,15 @@ impl Summary {
             self.paragraph("queries: ", &queries);
         }
         if !is_comparison {
-            self.paragraph("data: ", &data_summary(&outcome.input));
+            let array = outcome
+                .input
+                .array
+                .iter()
+                .map(|name| format!(", array {name}"));
+            self.paragraph(
+                "data: ",
+                &(data_summary(&outcome.input) + &array.collect::<String>()),
+            );
         }
         for (owner, note) in notes(outcome) {
             let owner = owner.map(|owner| format!("[{owner}] ")).unwrap_or_default();

@@ -34,7 +34,8 @@ fn compare(data: &Data, methods: &[String], options: &Options) -> Result<Outcome
     let (mut sets, mut options) = (Vec::new(), options.clone());
     for (name, path, reading) in sources {
         // What the kind of one file rules out, such as rescaling a scan, is ruled out for all.
-        let loaded = read(&[path.clone()], &reading, &options).map_err(|it| it.about(&name))?;
+        let loaded =
+            read(std::slice::from_ref(path), &reading, &options).map_err(|it| it.about(&name))?;
         options = loaded.options;
         sets.push(DataSet {
             name,

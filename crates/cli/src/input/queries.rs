@@ -14,8 +14,8 @@ const BATCH_ROWS: usize = 1 << 16;
 
 /// Queries in a format that streams, or else in memory.
 pub enum QueryFiles {
-    Streamed(Shards),
-    Loaded(Points<'static>, Source),
+    Streamed(Box<Shards>),
+    Loaded(Box<(Points<'static>, Source)>),
 }
 
 impl QueryFiles {
@@ -23,8 +23,8 @@ impl QueryFiles {
         let opened = path.is_file() || path.is_dir();
         match opened.then(|| Shards::open(&[path], &reading(data))) {
             Some(Err(error)) if error.kind() != ErrorKind::Unsupported => Err(error.into()),
-            Some(Ok(shards)) => Ok(Self::Streamed(shards)),
-            _ => read_queries(path, data).map(|(points, source)| Self::Loaded(points, source)),
+            Some(Ok(shards)) => Ok(Self::Streamed(Box::new(shards))),
+            _ => read_queries(path, data).map(|read| Self::Loaded(Box::new(read))),
         }
     }
 
@@ -35,9 +35,9 @@ impl QueryFiles {
         mut visit: impl FnMut(&Points<'_>, &Source) -> Result,
     ) -> Result {
         match self {
-            Self::Loaded(points, source) => {
+            Self::Loaded(read) => {
                 progress.begin("scoring queries", 0);
-                visit(&points, &source)
+                visit(&read.0, &read.1)
             }
             Self::Streamed(shards) => {
                 progress.begin("scoring queries", shards.rows());

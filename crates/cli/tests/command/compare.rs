@@ -194,8 +194,10 @@ fn a_networks_layers_hold_still_on_subsamples() {
     let file = real("data").join("distilbert-layers.npz");
     let result = Sandbox::new().json("compare @distilbert-layers.npz");
     let layer = |name: &String| {
-        let mut options = conedim_io::ReadOptions::default();
-        options.array = Some(name.clone());
+        let options = conedim_io::ReadOptions {
+            array: Some(name.clone()),
+            ..Default::default()
+        };
         conedim_io::read(&file, &options)
             .unwrap()
             .matrix

@@ -180,8 +180,10 @@ fn what_cannot_be_scored_is_refused() {
 fn neighbors_of_queries_are_those_of_brute_force() {
     let (sandbox, reference, queries) = split();
     sandbox.run("neighbors reference.npy -k 4 --queries queries.npy --out graph.npz");
-    let mut options = conedim_io::ReadOptions::default();
-    options.array = Some("distances".into());
+    let options = conedim_io::ReadOptions {
+        array: Some("distances".into()),
+        ..Default::default()
+    };
     let found = conedim_io::read(sandbox.path("graph.npz"), &options).unwrap();
     let found = found.matrix.convert::<conedim::Points<'_>>().to_array();
     for (found, query) in found.rows().into_iter().zip(queries.rows()) {

@@ -1,6 +1,6 @@
 //! Ordering points so that runs of them are compact in space.
 
-use crate::Element;
+use crate::{Element, Monitor};
 
 /// Below this many points a split stays on its thread.
 const SERIAL: usize = 2048;
@@ -8,12 +8,14 @@ const SERIAL: usize = 2048;
 /// The points in the order of the leaves of a balanced k-d tree with `leaf` points in each.
 ///
 /// A node of `m` leaves gives the first `m / 2` to its left child. The splits only have to be
-/// good, not exact: engines compute their bounds from the points that end up in a node.
+/// good, not exact: engines compute their bounds from the points that end up in a node. So a
+/// cancelled `monitor` just leaves the rest unsplit.
 pub(crate) fn spatial_order<T: Element>(
     values: &[T],
     columns: usize,
     weight: impl Fn(usize) -> f64 + Sync,
     leaf: usize,
+    monitor: &Monitor,
 ) -> Vec<u32> {
     // Each key is a coordinate, reduced to 32 bits, above an index.
     let mut keys: Vec<u64> = (0..(values.len() / columns) as u64).collect();
@@ -21,7 +23,7 @@ pub(crate) fn spatial_order<T: Element>(
         let point = key as u32 as usize;
         values[point * columns + column].into() * weight(point)
     };
-    split(&mut keys, columns, &coordinate, leaf);
+    split(&mut keys, columns, &coordinate, leaf, monitor);
     keys.iter().map(|&key| key as u32).collect()
 }
 
@@ -30,8 +32,9 @@ fn split(
     columns: usize,
     coordinate: &(impl Fn(u64, usize) -> f64 + Sync),
     leaf: usize,
+    monitor: &Monitor,
 ) {
-    if keys.len() <= leaf {
+    if keys.len() <= leaf || monitor.check().is_err() {
         return;
     }
     let stride = keys
@@ -71,11 +74,11 @@ fn split(
     let (left, right) = keys.split_at_mut(middle);
     if left.len() > SERIAL / 8 {
         rayon::join(
-            || split(left, columns, coordinate, leaf),
-            || split(right, columns, coordinate, leaf),
+            || split(left, columns, coordinate, leaf, monitor),
+            || split(right, columns, coordinate, leaf, monitor),
         );
     } else {
-        split(left, columns, coordinate, leaf);
-        split(right, columns, coordinate, leaf);
+        split(left, columns, coordinate, leaf, monitor);
+        split(right, columns, coordinate, leaf, monitor);
     }
 }

@@ -75,7 +75,7 @@ impl<'a> Space<'a> {
             _ => {
                 let weight = survey.weight();
                 if weight != 1.0 {
-                    validate::resolution(&values, weight)?;
+                    validate::resolution(&values, survey)?;
                 }
                 Kind::Scaled { metric, weight }
             }

@@ -19,6 +19,9 @@ const CHUNK: usize = 1 << 16;
 const TINY: f64 = 1e-130;
 pub(super) const HUGE: f64 = 1e140;
 
+/// Data with no larger value, and none that is tiny, is used as it is.
+const LARGEST_ORDINARY: f64 = 1e50;
+
 /// What one pass over all values finds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Survey {
@@ -91,7 +94,7 @@ impl Survey {
     pub fn weight(self) -> f64 {
         /// Outside queries may be this many times larger than any point.
         const HEADROOM: f64 = 1e20;
-        if self.largest < 1e50 && !self.tiny {
+        if self.largest < LARGEST_ORDINARY && !self.tiny {
             return 1.0;
         }
         2f64.powi((((HUGE / HEADROOM).log2() - self.largest.log2()) as i32).min(1000))
@@ -99,8 +102,9 @@ impl Survey {
 }
 
 /// Fails if one far value has left typical points closer than the working units can resolve.
-pub(super) fn resolution(points: &Points<'_>, weight: f64) -> Result<()> {
+pub(super) fn resolution(points: &Points<'_>, survey: Survey) -> Result<()> {
     const PAIRS: usize = 31;
+    let (weight, largest) = (survey.weight(), survey.largest);
     let (rows, columns) = (points.rows(), points.columns());
     let gap = |at: usize| {
         let [a, b] = [2 * at, 2 * at + 1].map(|it| it * rows / (2 * PAIRS));
@@ -109,7 +113,13 @@ pub(super) fn resolution(points: &Points<'_>, weight: f64) -> Result<()> {
         gaps.fold(0.0, |most, gap| gap.abs().max(most))
     };
     let gaps: Vec<f64> = (0..PAIRS).map(gap).filter(|&gap| gap > 0.0).collect();
-    if 2 * gaps.iter().filter(|&&gap| gap * weight < TINY).count() <= gaps.len() {
+    // Among ordinary values, a few rows may differ by next to nothing, as probabilities do.
+    let tolerated = if largest < LARGEST_ORDINARY {
+        gaps.len() / 2
+    } else {
+        0
+    };
+    if gaps.iter().filter(|&&gap| gap * weight < TINY).count() <= tolerated {
         return Ok(());
     }
     let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));

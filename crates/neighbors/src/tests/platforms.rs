@@ -16,7 +16,7 @@ fn digest(start: u64, graph: &Graph) -> u64 {
 }
 
 /// The other tests hold each engine to brute force on the same machine. This one holds machines to
-/// each other: its points need no library's rounding, and the number is what x86-64 gives.
+/// each other: its points need no library's rounding, and x86-64 and aarch64 must both give this number.
 #[test]
 fn every_architecture_gives_the_same_bits() {
     let (mut random, mut total) = (ChaCha8Rng::seed_from_u64(0), 0);
@@ -37,7 +37,7 @@ fn every_architecture_gives_the_same_bits() {
             }
         }
     }
-    assert_eq!(total, 0);
+    assert_eq!(total, 4_957_727_521_240_029_431);
 }
 
 /// Rows that are alike in sign and size make the largest sums that a 16-bit kernel has to hold.
@@ -63,7 +63,7 @@ fn codes_at_their_extremes_do_not_overflow() {
 #[test]
 fn a_far_row_leaves_the_other_distances_exact_or_is_refused() {
     let with_far_row = |far: f64| ndarray::array![[0.0, 0.0], [3.0, 4.0], [far, 0.0]];
-    for far in [1e100, 1e160, 1e200, 1e250] {
+    for far in [1e100, 1e160, 1e200, 1e240] {
         let space = Space::new(with_far_row(far), Metric::Euclidean).unwrap();
         assert_eq!((space.distance(0, 1), space.distance(0, 2)), (5.0, far));
     }

@@ -43,16 +43,17 @@ impl Codes {
         let count = queries.count(context.space);
         let encoder = || Encoder::new(context.space, coder, queries, 0..coder.centre.len());
         let mut projections = vec![[0.0; AXES]; if coder.axes.is_empty() { 0 } else { count }];
-        projections.par_chunks_mut(BLOCK).enumerate().for_each_init(
-            encoder,
-            |encoder, (run, projections)| {
+        projections
+            .par_chunks_mut(BLOCK)
+            .enumerate()
+            .try_for_each_init(encoder, |encoder, (run, projections)| {
                 with_isa!(context.level, |isa| {
                     for (at, projection) in projections.iter_mut().enumerate() {
                         *projection = encoder.project(isa, run * BLOCK + at);
                     }
                 });
-            },
-        );
+                context.monitor.check()
+            })?;
         let order = if projections.is_empty() {
             scattered(count)
         } else {
@@ -61,6 +62,7 @@ impl Codes {
                 AXES,
                 |_| 1.0,
                 block_size(context.space, count).min(4 * LANES),
+                context.monitor,
             )
         };
 

@@ -57,7 +57,7 @@ impl Tree {
         counts: &mut [u32],
     ) -> Result<Vec<u32>> {
         let limits = limits(context, radii);
-        let order = self.query_order(context.space, centres);
+        let order = self.query_order(context, centres);
         context.monitor.begin(COUNTING, order.len());
         let panels = counts
             .par_chunks_mut(LANES * limits.len())

@@ -20,7 +20,7 @@ use super::{Context, SEARCHING};
 use crate::distance::with_norm;
 use crate::search::Queries;
 use crate::simd::{LANES, with_isa};
-use crate::{Graph, Result, Search, Space};
+use crate::{Graph, Result, Search};
 
 impl Tree {
     pub fn nearest(&self, context: Context<'_>, search: &Search<'_>) -> Result<Graph> {
@@ -29,7 +29,7 @@ impl Tree {
             monitor,
             level,
         } = context;
-        let mut graph = Graph::empty(search.k, self.query_order(space, search.queries))?;
+        let mut graph = Graph::empty(search.k, self.query_order(context, search.queries))?;
         monitor.begin(SEARCHING, graph.len());
         let batched = BatchSearch::suits(search, space.len());
         let scratch = || {
@@ -87,7 +87,11 @@ impl Tree {
     }
 
     /// The queries in an order that keeps nearby ones together.
-    fn query_order(&self, space: &Space<'_>, queries: Queries<'_>) -> Vec<u32> {
+    fn query_order(
+        &self,
+        Context { space, monitor, .. }: Context<'_>,
+        queries: Queries<'_>,
+    ) -> Vec<u32> {
         if let Queries::All = queries {
             return self.points.clone();
         }
@@ -96,6 +100,6 @@ impl Tree {
             .chunks_mut(self.columns)
             .enumerate()
             .for_each(|(query, row)| queries.load(space, query, 0, row));
-        spatial_order(&values, self.columns, |_| 1.0, LANES)
+        spatial_order(&values, self.columns, |_| 1.0, LANES, monitor)
     }
 }

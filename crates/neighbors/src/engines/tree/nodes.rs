@@ -73,7 +73,7 @@ impl Tree {
     pub fn new(Context { space, monitor, .. }: Context<'_>) -> Result<Self> {
         let columns = space.values().columns();
         let points = with_values!(space.values(), |values| {
-            spatial_order(values, columns, |point| space.weight(point), LANES)
+            spatial_order(values, columns, |point| space.weight(point), LANES, monitor)
         });
         monitor.check()?;
         let leaf_count = points.len().div_ceil(LANES);
