@@ -111,7 +111,10 @@ fn looked_up<T: Clone>(array: &dyn Array, convert: fn(&dyn Array) -> Vec<T>, nul
 /// Each row as the bytes that it holds or as text, with every digit of an integer. A null is empty.
 pub(super) fn texts(array: &dyn Array) -> Vec<Vec<u8>> {
     let each = |text: &dyn Fn(usize) -> Vec<u8>| {
-        let cell = |row| array.is_valid(row).then(|| text(row)).unwrap_or_default();
+        let cell = |row| match array.is_null(row) {
+            true => Vec::new(),
+            false => text(row),
+        };
         (0..array.len()).map(cell).collect()
     };
     downcast_integer_array!(
