@@ -7,9 +7,11 @@
         feature = "json",
         feature = "matrix-market",
         feature = "parquet",
-        feature = "ply"
+        feature = "ply",
+        feature = "vecs",
+        feature = "workbooks"
     )),
-    allow(dead_code, unused_imports)
+    allow(dead_code, unused_imports, unused_variables)
 )]
 
 mod array;

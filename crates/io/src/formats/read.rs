@@ -115,7 +115,6 @@ fn open_zip(file: File) -> Result<Zipped> {
     Ok(Zipped::Workbook(archive.into_inner().into_inner()))
 }
 
-#[cfg_attr(not(feature = "matrix-market"), allow(unused_variables))]
 fn read_text(reader: Box<dyn Read>, path: &Path, options: &ReadOptions) -> Result<Dataset> {
     let (head, mut reader) = decode(reader)?;
     if head[..head.len().min(14)].eq_ignore_ascii_case(b"%%MatrixMarket") {
