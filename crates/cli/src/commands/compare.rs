@@ -8,7 +8,7 @@ use conedim_io::ReadOptions;
 use super::results::Results;
 use crate::arguments::{Compare, Data, Run, file_name};
 use crate::failure::{Failure, Result};
-use crate::input::read;
+use crate::input::{is_pipe, read};
 use crate::progress::watched;
 
 pub fn run(arguments: &Compare, run: &Run) -> Result {
@@ -53,7 +53,7 @@ fn sources<'i>(
 ) -> Result<Vec<(String, &'i PathBuf, ReadOptions)>> {
     let mut sources = Vec::new();
     for (path, name) in inputs.iter().zip(distinct_names(inputs)) {
-        let is_open = reading.array.is_none() && path.is_file();
+        let is_open = reading.array.is_none() && !is_pipe(path) && !path.is_dir();
         let arrays = if is_open {
             conedim_io::arrays(path, reading)?
         } else {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use conedim_report::Carried;
 
-use super::read_options;
+use super::load::{is_pipe, read_options};
 use crate::arguments;
 use crate::cloud::is_cloud;
 use crate::failure::{Failure, Result};
@@ -19,10 +19,7 @@ pub fn carried(inputs: &[PathBuf], arguments: &arguments::Study) -> Result<Vec<C
             "--carry needs --points OUT.csv; a point cloud holds no text".into(),
         ));
     }
-    let is_pipe = |path: &PathBuf| {
-        path.as_os_str() == "-" || (path.exists() && !path.is_file() && !path.is_dir())
-    };
-    if inputs.iter().any(is_pipe) {
+    if inputs.iter().any(|path| is_pipe(path)) {
         return Err(Failure::Usage(
             "--carry reads the input twice, so save it to a file first".into(),
         ));

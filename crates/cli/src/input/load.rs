@@ -1,6 +1,6 @@
 //! Input that is read whole.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use conedim::auto::Scaling;
 use conedim::periods::Periods;
@@ -64,6 +64,11 @@ pub fn read(inputs: &[PathBuf], reading: &ReadOptions, options: &Options) -> Res
         source,
         grouping,
     })
+}
+
+/// Whether an input can be read only once.
+pub fn is_pipe(path: &Path) -> bool {
+    path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir())
 }
 
 /// Several files are shards of one data set, which the user may not have meant.

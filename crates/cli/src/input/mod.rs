@@ -9,7 +9,7 @@ mod queries;
 mod stream;
 
 pub use carry::carried;
-pub use load::{load, read, read_options};
+pub use load::{is_pipe, load, read, read_options};
 pub use loaded::Loaded;
 pub use queries::{QueryFiles, read_queries};
 pub use stream::stream;

@@ -78,7 +78,18 @@ fn the_page_has_every_part_in_order_and_fetches_nothing() {
             .unwrap_or_else(|| panic!("`{part}` is missing or out of order"))
             .1;
     }
-    let page = page.replace("src=\"data:", "").replace("href=\"data:", "");
+    // A link that holds its own file fetches nothing, and a table in one has NaN for a missing number.
+    let page = page.replace("src=\"data:", "href=\"data:");
+    let parts = page.split("href=\"data:").enumerate();
+    let page: String = parts
+        .map(|(at, part)| {
+            if at == 0 {
+                part
+            } else {
+                part.split_once('"').unwrap().1
+            }
+        })
+        .collect();
     assert!(
         ["src=", "href=", "url(", "@import", "NaN"]
             .iter()

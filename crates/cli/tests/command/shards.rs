@@ -48,8 +48,11 @@ fn what_cannot_stream_is_joined_in_memory() {
         "-m mle --sample 300 --scale standard",
         "-m mle",
     ] {
+        let mut joined = sandbox.json(&format!("estimate {SHARDS} {options}"));
+        let joining = joined["notes"].as_array_mut().unwrap().remove(0);
+        assert!(joining["message"].as_str().unwrap().contains("compare"));
         assert_eq!(
-            sandbox.json(&format!("estimate {SHARDS} {options}")),
+            joined,
             sandbox.json(&format!("estimate whole.npy {options}"))
         );
     }
