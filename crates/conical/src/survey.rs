@@ -63,27 +63,28 @@ fn require_affordable(neighborhoods: &Neighborhoods<'_>, analysis: &Analysis<'_>
     /// Up to this size a search takes microseconds, whatever the data.
     const ALWAYS_QUICK: usize = 64;
     const TRIED: usize = 3;
-    /// The steps of a whole survey, times the neighbours that each step passes over: some minutes.
-    const WORK: usize = 100_000_000_000;
-    /// One neighbourhood may always take a hundredth of a second or so, and never much over one.
-    const EACH: [usize; 2] = [2_000_000, 200_000_000];
+    /// The steps of a whole survey, times the neighbours that each passes over: about half an hour.
+    const WORK: u64 = 2_000_000_000_000;
+    /// One neighbourhood may always take a fiftieth of a second or so, and never over a few seconds.
+    const EACH: [u64; 2] = [20_000_000, 3_000_000_000];
     let (k, centres) = (neighborhoods.k(), neighborhoods.len());
     if k <= ALWAYS_QUICK {
         return Ok(());
     }
-    let most_steps = (WORK / centres).clamp(EACH[0], EACH[1]) / k;
+    let most_steps = (WORK / centres as u64).clamp(EACH[0], EACH[1]) / k as u64;
+    let monitor = &analysis.settings().monitor;
     let (mut signs, mut gram) = (AngleSigns::default(), Vec::new());
     let mut is_too_long = |position: usize| {
         let (around, steps) = (neighborhoods.get(position), Cell::new(0));
         around.gram(&mut gram);
-        let stop = || steps.replace(steps.get() + 1) >= most_steps;
+        let stop = || steps.replace(steps.get() + 1) >= most_steps || monitor.check().is_err();
         signs.folded_obtuse_clique_unless(&gram, length_error(&around), &stop);
         steps.get() > most_steps
     };
     let mut too_long = 0;
     for trial in 0..TRIED {
-        analysis.settings().monitor.check()?;
         too_long += usize::from(is_too_long((2 * trial + 1) * centres / (2 * TRIED)));
+        monitor.check()?;
         if 2 * too_long > TRIED {
             return Err(Error::Data(format!(
                 "among {k} neighbours of this data, finding the largest obtuse set at {centres} \

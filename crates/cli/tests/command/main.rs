@@ -3,6 +3,7 @@
 mod bad_input;
 mod columns;
 mod compare;
+mod costs;
 #[cfg(unix)]
 mod examples;
 mod figures;

@@ -229,17 +229,25 @@ impl<'a> Analysis<'a> {
     /// As [`centres`](Self::centres), for work that visits every point within `radius` of each. Where
     /// that would grow with the square of the data, it is a sample, with a note that says so.
     pub fn affordable_centres(&self, radius: f64) -> Result<(Centres, Option<Note>)> {
-        /// A second or two of work. Up to its square root, every point is always a centre.
-        const VISITS: f64 = 5e8;
-        const PROBES: usize = 64;
+        /// Up to this many points, all are centres. A larger sample would add nothing to a mean.
+        const MOST: usize = 20_000;
         const FEWEST: usize = 2000;
+        /// About a second of work.
+        const VISITS: f64 = 5e7;
+        /// With no more points within the radius, the work is like that of any search.
+        const ORDINARY: f64 = 256.0;
+        const PROBES: usize = 64;
         let points = self.len();
-        if self.settings.sample.is_some() || (points as f64).powi(2) <= VISITS {
+        if self.settings().sample.is_some() || points <= MOST {
             return Ok((self.centres(None), None));
         }
         let probed = self.counts_around(&[radius], &self.sample(PROBES))?;
         let each = probed.counts.iter().map(|&it| f64::from(it)).sum::<f64>() / PROBES as f64;
-        let size = FEWEST.max((VISITS / each) as usize);
+        let size = if each <= ORDINARY {
+            points
+        } else {
+            ((VISITS / each) as usize).clamp(FEWEST, MOST)
+        };
         let note = (size < points).then(|| {
             let message = format!(
                 "About {each:.0} points lie within {radius} of each one, so a random {size} of the \

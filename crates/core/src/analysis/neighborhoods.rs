@@ -184,17 +184,17 @@ impl Neighborhood<'_> {
         indices: &'f mut Vec<u32>,
         distances: &'f mut Vec<f64>,
     ) -> Neighborhood<'f> {
-        indices.clear();
-        distances.clear();
+        indices.resize(self.len(), 0);
+        distances.resize(self.len(), 0.0);
+        // Each is written and then kept or overwritten, as a branch here could not be predicted.
+        let mut kept = 0;
         for (&point, &distance) in self.indices.iter().zip(self.distances) {
-            if is_kept(point) {
-                indices.push(point);
-                distances.push(distance);
-            }
+            (indices[kept], distances[kept]) = (point, distance);
+            kept += usize::from(is_kept(point));
         }
         Neighborhood {
-            indices,
-            distances,
+            indices: &indices[..kept],
+            distances: &distances[..kept],
             ..*self
         }
     }

@@ -128,10 +128,13 @@ fn wrapping_alike(
             Ok(numbered.filter_map(|(at, it)| Some((at, it?))).collect())
         };
         let all = sets.iter().map(wrapped).collect::<Result<Vec<_>>>()?;
-        if all.iter().any(|it| *it != all[0]) {
+        let differ = all.iter().any(|it| *it != all[0]);
+        if differ {
             let message = "Some columns look like angles in only some of the data sets, so none \
                            was wrapped. Set `period` if they are.";
             notes.push(Note::new(NoteCode::Reading, message));
+        }
+        if differ || all[0].is_empty() {
             options.period = Periods::None;
         }
     }
