@@ -51,7 +51,8 @@ def test_errors_have_the_same_message(command, tmp_path, cube):
         np.save(data := tmp_path / "data.npy", X)
         with pytest.raises(ValueError) as error:
             conedim.estimate(X, "mle")
-        assert str(error.value) in command("estimate", data, "-m", "mle")
+        # The remedy after it names options in each one's own way.
+        assert str(error.value).split(";")[0] in command("estimate", data, "-m", "mle")
 
 
 def test_generated_points(command, tmp_path):

@@ -44,6 +44,7 @@ def test_shards_cluster_and_memory_agree(X, client, command, tmp_path):
     methods = ["auto", "cdim", "mle"]
     flags = [f"--method={method}" for method in methods]
     streamed = command("estimate", *shards, *flags, "--sample", 300, "--json")
+    assert "joined" in streamed["notes"].pop()["message"]
     with client.as_current():
         on_cluster = conedim.dask.estimate(da.from_array(X, 9000), methods, sample=300)
     assert on_cluster.to_dict() == streamed

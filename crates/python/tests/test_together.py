@@ -63,7 +63,7 @@ def test_an_estimator_scores_inside_a_pipeline_that_was_pickled():
 
 @pytest.mark.parametrize("method", [None, "twonn", "auto"])
 def test_a_comparison_is_the_commands(command, tmp_path, method):
-    sets = {f"{d}.npy": conedim.synth("cube", n=100 * d, dimension=d, columns=8) for d in (3, 5, 4)}
+    sets = {f"{d}.npy": conedim.synth("cube", n=400 * d, dimension=d, columns=8) for d in (3, 5, 4)}
     for name, X in sets.items():
         np.save(tmp_path / name, X)
     result = conedim.compare(sets, method, seed=2)
@@ -86,10 +86,8 @@ def test_a_recall_is_reported(command, tmp_path):
     X = conedim.synth("sphere", n=50_000, dimension=10, columns=64).astype("f4")
     assert 0.9 <= conedim.neighbors(X, 10, recall=0.9).recall < 1
     assert conedim.neighbors(X[:999], 10, recall=0.9).recall is None
-    result = conedim.estimate(X, "mle", k=10, recall=0.9)
-    assert result.input.recall >= 0.9 and result.notes[-1].code == "approximate"
-    assert result.dimension == pytest.approx(conedim.estimate(X, "mle", k=10).dimension, rel=0.02)
+    result = conedim.estimate(X, "mle", recall=0.95)
+    assert result.input.recall >= 0.95 and result.notes[-1].code == "approximate"
+    assert result.dimension == pytest.approx(conedim.estimate(X, "mle").dimension, rel=0.02)
     np.save(data := tmp_path / "data.npy", X)
-    assert result.to_dict() == command(
-        "estimate", data, "-m", "mle:k=10", "--recall", 0.9, "--json"
-    )
+    assert result.to_dict() == command("estimate", data, "-m", "mle", "--recall", 0.95, "--json")

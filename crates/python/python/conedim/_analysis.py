@@ -51,8 +51,8 @@ def compare(
         raise TypeError("compare takes a list or a dict of data sets, but was given one data set")
     call = _calls.on_data("compare", {"method": method, **options})
     data_options = take(options, DATA_OPTIONS)
-    for name in data_options.keys() & {"group_by", "window", "step"}:
-        raise ValueError(f"compare takes no option `{name}`")
+    for option in data_options.keys() & {"group_by", "window", "step"}:
+        raise ValueError(f"compare takes no option `{option}`")
     job = task("estimate", method or ("mle" if options else None), options)
     loaded = []
     for name, data in data_sets.items() if isinstance(data_sets, Mapping) else enumerate(data_sets):
