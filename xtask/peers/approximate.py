@@ -31,12 +31,12 @@ def hnsw(points: Array, k: int, wanted: float, rows: Array, recall: Recall) -> t
 def descent(
     points: Array, k: int, wanted: float, rows: Array, recall: Recall
 ) -> tuple[float, float]:
-    """The last of several runs with ever longer lists. Compiling is not timed."""
+    """The last of several runs with ever more rounds, and then longer lists. Compiling is not timed."""
     build = import_module("pynndescent").NNDescent
     build(points[:3000], n_neighbors=k)
-    for length in (k, k * 5 // 4, k * 3 // 2, 2 * k, 3 * k):
+    for length, rounds in [(k, 1), (k, 2), (k, 3), (k, 5), (k, None), (2 * k, None)]:
         start = time.perf_counter()
-        found = build(points, n_neighbors=length, random_state=0).neighbor_graph[0]
+        found = build(points, n_neighbors=length, n_iters=rounds, random_state=0).neighbor_graph[0]
         result = time.perf_counter() - start, recall(found[rows, :k])
         if result[1] >= wanted:
             break

@@ -168,7 +168,7 @@ def open3d(job: Job) -> Work:
 def scikit_dimension(job: Job) -> Work:
     if job["command"] == "compare":
         mle, layers = import_module("skdim.id").MLE, load_any(job)
-        return lambda: [mle().fit(layer).dimension_ for layer in layers.values()]
+        return lambda: [mle().fit(layer) for layer in layers.values()][:0]
     module, points = import_module("skdim.id"), load(job, np.float64)
     estimator = getattr(module, SKDIM_CLASSES.get(job["method"], "MLE"))
     if job["method"] != "danco":
@@ -285,7 +285,7 @@ def main() -> None:
     except ModuleNotFoundError:
         print("null")
         return
-    if sys.argv[1] == "scikit-dimension":
+    if sys.argv[1] == "scikit-dimension" and job["command"] == "estimate":
         signal.signal(signal.SIGALRM, give_up)
         signal.alarm(PATIENCE)
     times: list[float] = []

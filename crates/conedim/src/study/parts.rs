@@ -215,7 +215,7 @@ impl Whole<'_> {
                 study
                     .analysis
                     .require_points(terms.points, "a comparison")?;
-                let study = terms.impose(&study)?;
+                let study = terms.impose(&study, terms.default_sample().filter(|_| !is_local))?;
                 profiler.prepare(&study)?;
                 let estimate = study.analysis.run(method)?;
                 profiler.measure(&part.label, &study, &estimate, resampling)

@@ -33,7 +33,7 @@ pub(super) struct Form {
 
 /// The rows of a file, or of one chunk of it.
 pub(super) struct Body<'a> {
-    form: &'a Form,
+    pub form: &'a Form,
     /// The line breaks so far.
     pub lines: usize,
     /// How many comments have the shape of a row.
@@ -67,8 +67,8 @@ impl<'a> Body<'a> {
     }
 
     /// The rows that end within `text`, as a body of their own, and the bytes that they take.
-    pub fn parse(&self, text: &[u8]) -> Result<(Self, usize)> {
-        let (form, mut part) = (self.form, Self::new(self.form));
+    pub fn parse(form: &'a Form, text: &[u8]) -> Result<(Self, usize)> {
+        let mut part = Self::new(form);
         let (mut records, mut row) = (Records::new(text, form.delimiter), Row::default());
         part.values.reserve(text.len() / 8);
         while records.read(&mut row).is_some() {

@@ -14,6 +14,7 @@ const CHUNK: usize = 1 << 18;
 /// Adds the rows of `reader` to `body`.
 pub(super) fn read(mut reader: impl Read, body: &mut Body) -> Result<()> {
     let (batch, mut text) = (8 * CHUNK * rayon::current_num_threads().min(16), Vec::new());
+    let (form, mut waiting) = (body.form, Vec::new());
     loop {
         // An unfinished row is parsed again, so its text doubles each time.
         let more = batch.max(text.len());
@@ -22,36 +23,45 @@ pub(super) fn read(mut reader: impl Read, body: &mut Body) -> Result<()> {
         // A carriage return at the very end may be half of a line break.
         let whole = text.strip_suffix(b"\r").unwrap_or(&text);
         let ends = Vec::from_iter(ends(whole));
-        let parse = |at: &[usize]| body.parse(&whole[at[0]..at[1]]);
-        let (parts, mut done) = (ends.par_windows(2).map(parse).collect::<Vec<_>>(), 0);
+        let parse = |at: &[usize]| Body::parse(form, &whole[at[0]..at[1]]);
+        // Appending touches fresh memory, which is slow, so it goes on while the next rows are parsed.
+        let (appended, parts) = rayon::join(
+            || waiting.drain(..).try_for_each(|part| body.append(part)),
+            || ends.par_windows(2).map(parse).collect::<Vec<_>>(),
+        );
+        appended?;
+        let mut done = 0;
         for (&start, part) in ends.iter().zip(parts) {
             // If the last chunk was cut within quotes, the later ones did not start at a row.
             let is_astray = done < start;
             let (part, len) = if is_astray {
-                body.parse(&whole[done..])
+                Body::parse(form, &whole[done..])
             } else {
                 part
             }?;
-            body.append(part)?;
+            waiting.push(part);
             done += len;
             if is_astray {
                 break;
             }
         }
         text.drain(..done);
+        if !is_last && text.len() < MAX_LINE {
+            continue;
+        }
+        waiting.drain(..).try_for_each(|part| body.append(part))?;
         let line = body.lines + 1;
         match text.len() {
-            0 if is_last => return Ok(()),
+            0 => return Ok(()),
             MAX_LINE.. => bail!(
                 TooLarge,
                 "line {line} is longer than {MAX_LINE} bytes, or opens a quote that is never closed"
             ),
-            _ if is_last => bail!(
+            _ => bail!(
                 Malformed,
                 "line {line} ({}) opens a quote that is never closed",
                 quote(&text)
             ),
-            _ => {}
         }
     }
 }

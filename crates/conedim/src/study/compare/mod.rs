@@ -76,7 +76,7 @@ pub fn compare<S: AsRef<str>>(
     let (mut results, mut profile) = (Vec::new(), Vec::new());
     for (name, study) in studies {
         let read = || {
-            let study = terms.impose(&study)?;
+            let study = terms.impose(&study, terms.default_sample().filter(|_| is_adaptive))?;
             profiler.prepare(&study)?;
             let mut outcome = study.estimate(&asked, &companions, PerRow::None)?;
             outcome.add_source(&study.source);

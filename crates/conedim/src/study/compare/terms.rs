@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::auto::Scaling;
 use crate::classical::Mle;
 use crate::jackknife::GROUPS;
+use crate::profile::Effort;
 use crate::study::{Options, Study};
 use crate::{Note, NoteCode, Result};
 
@@ -72,6 +73,13 @@ impl Terms {
         Mle::default().k((self.points / 50).clamp(20, 64))
     }
 
+    /// How many points that method examines, each against all the others. As for `auto`, it is a
+    /// sample of large data, so that the time grows only as the rows do.
+    pub fn default_sample(&self) -> Option<usize> {
+        const CENTRES: usize = Effort::Full.centres();
+        (self.points > 2 * CENTRES).then_some(CENTRES)
+    }
+
     /// What they do to the data.
     pub fn notes(&self) -> impl Iterator<Item = Note> {
         let cut = self.is_cut.then(|| {
@@ -90,9 +98,9 @@ impl Terms {
         cut.into_iter().chain(standardized)
     }
 
-    /// `study` on these terms. No method may scale it further.
-    pub fn impose<'a>(&self, study: &Study<'a>) -> Result<Study<'a>> {
-        let mut held = study.sampled(study.input.sample);
+    /// `study` on these terms. No method may scale it further. `sample` applies unless it has one.
+    pub fn impose<'a>(&self, study: &Study<'a>, sample: Option<usize>) -> Result<Study<'a>> {
+        let mut held = study.sampled(study.input.sample.or(sample));
         if held.analysis.len() > self.points {
             let mut kept: Vec<u32> = (0..held.analysis.len() as u32).collect();
             let rank = |&point: &u32| self.rank_of_row[study.input_row(point as usize)];
