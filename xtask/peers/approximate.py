@@ -31,7 +31,7 @@ def hnsw(points: Array, k: int, wanted: float, rows: Array, recall: Recall) -> t
 def descent(
     points: Array, k: int, wanted: float, rows: Array, recall: Recall
 ) -> tuple[float, float]:
-    """The last of several runs with ever more rounds, and then longer lists. Compiling is not timed."""
+    """The last of runs with ever more rounds, then longer lists. Compiling is not timed."""
     build = import_module("pynndescent").NNDescent
     build(points[:3000], n_neighbors=k)
     for length, rounds in [(k, 1), (k, 2), (k, 3), (k, 5), (k, None), (2 * k, None)]:
